@@ -1,0 +1,5 @@
+import sys
+
+from bathyscope.cli import main
+
+sys.exit(main())

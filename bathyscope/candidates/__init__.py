@@ -1,0 +1,1 @@
+"""The layer of candidates: fields, positions, deviation, reading and writing."""

@@ -1,0 +1,44 @@
+"""One object that several inputs show becomes one candidate."""
+
+import numpy as np
+import shapely
+
+from bathyscope.boxes import Array, components
+from bathyscope.candidates.fields import lonlat
+from bathyscope.candidates.layer import Layer
+from bathyscope.geodesy import lengths, offsets_m, pairs_within
+
+
+def join_passes(candidates: Layer, source: Array, footprints: Array, distance_m: float | None) -> Layer:
+    """`source` numbers each candidate's input, and `footprints` holds what was searched in each input."""
+    if distance_m == 0 or not len(candidates):
+        return candidates
+    position = lonlat(candidates)
+    reach = candidates["length_m"] + candidates["pos_err_m"] if distance_m is None else np.full(len(source), distance_m)
+    a, b = pairs_within(position, position, np.nan_to_num(reach))
+    rival = (source[a] != source[b]) & (candidates["label"][a] == candidates["label"][b])
+    a, b = a[rival], b[rival]
+    distance = lengths(offsets_m(position[a], position[b]))
+    same = distance <= reach[a]
+    if distance_m is None:  # neighbours on two sheets of one map are two objects, however close
+        shapely.prepare(footprints)
+        cut = (candidates["truncated"][a] > 0) & (candidates["truncated"][b] > 0)
+        geometry = candidates.geometry
+        same &= (
+            cut
+            | shapely.intersects(footprints[source[b]], geometry[a])
+            | shapely.intersects(footprints[source[a]], geometry[b])
+        )
+    order = np.flatnonzero(same)[np.lexsort((b[same], a[same], distance[same]))]
+    group = components(len(source), a[order], b[order], kinds=source)
+    # The best whole view speaks for the group: a mean of views would be a place where no image shows it.
+    best_first = np.lexsort((-candidates["confidence"], candidates["truncated"], group))
+    starts = np.flatnonzero(np.diff(group[best_first], prepend=-1))
+    speaker = best_first[starts]
+    spread = lengths(offsets_m(position[np.repeat(speaker, np.diff(np.r_[starts, len(group)]))], position[best_first]))
+    return candidates.rows(speaker).with_columns(
+        passes=np.add.reduceat(candidates["passes"][best_first], starts),
+        views=np.add.reduceat(candidates["views"][best_first], starts),
+        confidence=np.maximum.reduceat(candidates["confidence"][best_first], starts),
+        pos_err_m=np.fmax(candidates["pos_err_m"][speaker], np.maximum.reduceat(spread, starts)),
+    )

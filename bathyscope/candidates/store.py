@@ -1,0 +1,127 @@
+"""A result on disk: candidates, coverage, style, and the record of the run."""
+
+import json
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pyogrio
+
+from bathyscope.boxes import Array
+from bathyscope.candidates import geopackage
+from bathyscope.candidates.coordinates import parse_number
+from bathyscope.candidates.fields import FIELDS, WHOLE_FIELDS, blank
+from bathyscope.candidates.layer import Layer, texts
+from bathyscope.candidates.style import candidate_style, coloured_by
+from bathyscope.candidates.vectors import LAYER_MARK, layer_names, read_layer, write_layer
+from bathyscope.errors import TableError
+from bathyscope.files import write_errors
+from bathyscope.geodesy import WGS84
+
+FORMAT_VERSION = 1
+RECORD_KEY = "BATHYSCOPE_RUN"
+GRADE_COLOURS: dict[str, str] = {}
+
+
+@dataclass(frozen=True)
+class Stored:
+    candidates: Layer
+    coverage: Layer | None = None
+    record: dict[str, Any] = field(default_factory=dict)
+
+
+def _is_geopackage(path: Path) -> bool:
+    return path.suffix.lower() == ".gpkg"
+
+
+def coverage_file(path: Path) -> Path:
+    return path if _is_geopackage(path) else path.with_name(f"{path.stem}_coverage{path.suffix}")
+
+
+def _record_file(path: Path) -> Path:
+    return path.with_name(f"{path.name}.run.json")
+
+
+def write_styled(path: Path, layer: Layer, name: str, qml: str, **options: Any) -> None:
+    write_layer(path, layer, name, **options)
+    if _is_geopackage(path):
+        geopackage.store_style(path, name, qml)
+    elif path.suffix.lower() != ".csv":
+        with write_errors(path):
+            path.with_suffix(".qml").write_text(qml, encoding="utf-8")
+
+
+def write_coverage(path: Path, coverage: Layer) -> None:
+    write_styled(path, coverage, "coverage", coloured_by("quality", GRADE_COLOURS, 25), kind="MultiPolygon")
+
+
+def write_result(path: Path, stored: Stored, as_points: bool) -> None:
+    record = json.dumps({"format": FORMAT_VERSION, **stored.record})
+    qml = candidate_style(sorted(set(stored.candidates["label"].tolist()) - {None}), as_points)
+    options = {"layer_metadata": {RECORD_KEY: record}} if _is_geopackage(path) else {}
+    write_styled(
+        path,
+        stored.candidates,
+        "candidates",
+        qml,
+        kind="Point" if as_points else "Polygon",
+        whole=WHOLE_FIELDS,
+        **options,
+    )
+    if stored.coverage is not None:
+        write_coverage(coverage_file(path), stored.coverage)
+    if not _is_geopackage(path):
+        with write_errors(path):
+            _record_file(path).write_text(record, encoding="utf-8")
+
+
+def _as_field(values: Array, kind: type, name: str, layer: Layer) -> Array:
+    if kind is str:
+        return values if values.dtype == object else texts(values)
+    try:
+        return (
+            np.array([parse_number(v) if isinstance(v, str) else v for v in values], float)
+            if values.dtype == object
+            else values.astype(float)
+        )
+    except ValueError:
+        raise TableError(f"{layer.origin}: the field {name} must hold numbers.") from None
+
+
+def _with_all_fields(layer: Layer) -> Layer:
+    columns = blank(len(layer))
+    for name, values in layer.columns.items():
+        known = name.casefold().strip()
+        columns[known if known in FIELDS else name] = (
+            _as_field(values, FIELDS[known], name, layer) if known in FIELDS else values
+        )
+    crs = (
+        WGS84
+        if layer.crs is None and layer.origin.lower().endswith(".csv") and np.isfinite(columns["lon"]).any()
+        else layer.crs
+    )
+    return replace(layer, columns=columns, crs=crs)
+
+
+def read_result(source: str | Path, crs: str | None = None) -> Stored:
+    """Any layer of candidates, ours or not. Fields that it lacks are unknown."""
+    candidates = _with_all_fields(read_layer(source, crs, prefer="candidates"))
+    file, _, name = str(source).partition(LAYER_MARK)
+    path, text = Path(file), None
+    if _is_geopackage(path):
+        if (name or "candidates") == "candidates" and "candidates" in layer_names(path):
+            text = (pyogrio.read_info(path, "candidates")["layer_metadata"] or {}).get(RECORD_KEY)
+        has_coverage = "coverage" in layer_names(path)
+    else:
+        text = _record_file(path).read_text(encoding="utf-8") if _record_file(path).is_file() else None
+        has_coverage = coverage_file(path).is_file()
+    record = json.loads(text) if text else {}
+    if record.get("format", 0) > FORMAT_VERSION:
+        raise TableError(f"{path} was written by a newer Bathyscope. Update Bathyscope.")
+    if record and not record["on_map"]:  # GeoJSON claims degrees, whatever it holds
+        candidates = replace(candidates, crs=None)
+    coverage = read_layer(coverage_file(path), prefer="coverage") if has_coverage else None
+    if coverage is not None and (coverage.crs is None or candidates.crs is None):
+        coverage = replace(coverage, crs=candidates.crs)
+    return Stored(candidates, coverage, record)

@@ -1,0 +1,1 @@
+"""Plan the tiles, run them, merge the boxes, and resume."""

@@ -1,0 +1,197 @@
+"""`detect`: search imagery, and write the candidates."""
+
+import logging
+from collections import Counter
+from contextlib import ExitStack
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from bathyscope import __version__
+from bathyscope.candidates import geopackage
+from bathyscope.candidates.coverage import searched_km2
+from bathyscope.candidates.deviation import with_deviation
+from bathyscope.candidates.fields import ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE, named
+from bathyscope.candidates.layer import Layer
+from bathyscope.candidates.passes import join_passes
+from bathyscope.candidates.placing import comparable
+from bathyscope.candidates.review import keep_decisions
+from bathyscope.candidates.store import Stored, coverage_file, read_result, write_coverage, write_result
+from bathyscope.candidates.tables import write_csv
+from bathyscope.candidates.vectors import LAYER_MARK, layer_names, read_layer, with_positions
+from bathyscope.detection.search import Found
+from bathyscope.detection.survey import Converted, Survey, load_model, read_mask
+from bathyscope.errors import IncompleteError, OutputError, SettingsError, TableError
+from bathyscope.files import staged, write_errors
+from bathyscope.geodesy import on_earth
+from bathyscope.imagery.inputs import list_images
+from bathyscope.jobs.spec import Progress, Result, Settings
+
+log = logging.getLogger(__name__)
+
+
+def _refuse_overwriting_inputs(settings: Settings) -> None:
+    """A GeoPackage keeps its other layers, so it alone may be both read and written."""
+    outputs = [Path(path).resolve() for path in (settings.output, settings.coverage, settings.counts) if path]
+    inputs = [Path(p.partition(LAYER_MARK)[0]).resolve() for p in (settings.mask, settings.reference) if p]
+    for index, output in enumerate(outputs):
+        if output in outputs[:index] or (output in inputs and output.suffix.lower() != ".gpkg"):
+            raise SettingsError(
+                f"{output} is given twice, and would be overwritten. Choose another name for the output."
+            )
+
+
+def _read_reference(settings: Settings, survey: Survey) -> tuple[Layer, float | None]:
+    """The known objects and, off the map, the metres in a unit of their coordinates."""
+    plan = next((plan for plan in survey.plans if plan.georef.placed), survey.plans[0])
+    georef = plan.georef
+    reference = comparable(with_positions(read_layer(settings.reference, settings.table_crs)), georef.placed, plan.name)
+    if georef.placed:
+        return reference, None
+    if georef.pixel_m is None or len(survey.plans) > 1:
+        raise SettingsError(
+            "--reference needs imagery on the map, or one image with a scale. Pass --crs or --image-gsd."
+        )
+    return reference, georef.pixel_m[0] / float(
+        np.hypot(*np.diff(georef.to_map(np.array([[0.0, 0], [1, 0]])), axis=0)[0])
+    )
+
+
+def _one_list(parts: list[Layer], found: list[Found], coverage: Layer, settings: Settings) -> Layer:
+    candidates = Layer.joined(parts)
+    if len(parts) > 1:
+        by_source = Counter(coverage["source"].tolist())
+        shapes = np.split(
+            shapely.make_valid(coverage.geometry), np.cumsum([by_source[one.plan.name] for one in found])[:-1]
+        )
+        footprints = np.array([group[0] if len(group) == 1 else shapely.union_all(group) for group in shapes], object)
+        source = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
+        candidates = join_passes(candidates, source, footprints, settings.pass_distance)
+    candidates = candidates.rows(candidates["passes"] >= settings.min_passes)
+    return candidates.rows(np.argsort(-candidates["confidence"], kind="stable"))
+
+
+def _earlier_candidates(output: Path) -> Layer | None:
+    if not output.is_file() or (geopackage.is_geopackage(output) and "candidates" not in layer_names(output)):
+        return None
+    try:
+        return read_result(output).candidates
+    except TableError as error:
+        if geopackage.is_geopackage(output):
+            raise OutputError(f"{output} may hold a review that cannot be carried over. {error}") from error
+        return None  # not a result at all, and the user asked to overwrite it
+
+
+def _write_counts(path: Path, parts: list[Layer], found: list[Found], classes: tuple[str, ...]) -> None:
+    counts = [Counter(part["label"].tolist()) for part in parts]
+    labels = list(dict.fromkeys([*filter(None, classes), *sorted(set().union(*counts))]))
+    columns: dict[str, list[object]] = {
+        "source": [one.plan.name for one in found],
+        "total": [len(part) for part in parts],
+    }
+    with write_errors(path):
+        write_csv(path, columns | {f"{k}_class" if k in columns else k: [count[k] for count in counts] for k in labels})
+
+
+def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Settings) -> Result:
+    count, km2 = len(candidates), searched_km2(coverage)
+    deviations = candidates["dev_m"][np.isfinite(candidates["dev_m"])]
+    found = (
+        f"{count:,} candidate{'s' * (count != 1)}"
+        if count
+        else f"No candidates at confidence {survey.confidence:g} or more"
+    )
+    if not len(coverage):
+        message = "No candidates: the imagery holds no data, so nothing was searched."
+    elif km2:
+        message = f"{found} in {km2:.4g} km² searched ({count / km2:,.1f} per km²)."
+    else:
+        images = len(set(coverage["source"].tolist()))
+        message = f"{found} in {images:,} image{'s' * (images != 1)} searched (the area is unknown)."
+    if settings.reference:
+        message += f" {len(deviations)} matched to known objects" + (
+            f", mean deviation {deviations.mean():.3f} m." if len(deviations) else "."
+        )
+    return {
+        "message": f"{message} Written to {settings.output}",
+        "output": settings.output,
+        "count": count,
+        "area_km2": km2,
+        "dev_mean_m": float(deviations.mean()) if len(deviations) else None,
+        "device": survey.detector.way,
+        "failed": [str(error) for error in survey.failures],
+    }
+
+
+def _record(
+    survey: Survey, found: list[Found], settings: Settings, candidates: Layer, draft: Path
+) -> dict[str, object]:
+    card = survey.model.card
+    assumed = f"assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of the length), as the model has no measured error"
+    known = settings.accuracy is not None or all(one.plan.georef.accuracy_m is not None for one in found)
+    basis = f"The model's share of pos_err_m is {assumed if card.error_px is None else 'measured'}. "
+    basis += (
+        "The imagery's own accuracy is included."
+        if known
+        else "The imagery's own accuracy is not included: give it with --accuracy."
+    )
+    if np.isfinite(candidates["pos_err_m"]).any():
+        log.info(basis)
+    inputs = {one.plan.name: one.plan.record for one in found}
+    for record in inputs.values():
+        if (path := Path(str(record["path"]))).parent == draft.parent:
+            record["path"] = str(draft.parent.with_name(path.name))
+    return {
+        "version": __version__,
+        "settings": vars(settings) | {"confidence": survey.confidence},
+        "model": {"name": survey.model.name, "sha256": survey.model.digest, "classes": card.classes},
+        "device": survey.detector.way,
+        "on_map": on_earth(candidates.crs),
+        "accuracy_known": known,
+        "pos_err_basis": basis,
+        "inputs": inputs,
+        "failed": [str(error) for error in survey.failures],
+    }
+
+
+def run(settings: Settings, progress: Progress) -> Result:
+    output, as_points = Path(settings.output), settings.geometry == "point"
+    _refuse_overwriting_inputs(settings)
+    with ExitStack() as stack:
+        drafts = {
+            path: stack.enter_context(staged(path, settings.overwrite))
+            for path in (settings.output, settings.coverage, settings.counts)
+            if path
+        }
+        draft = drafts[settings.output]
+        if coverage_file(output).exists() and not settings.overwrite:
+            raise OutputError(f"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
+        survey = Survey(settings, load_model(settings), settings.confidence)
+        images = [p for p in list_images(settings.input) if not p.match(f"{output.stem}.*.xtf.tif")]
+        survey.plan(images, read_mask(settings), settings.extent, Converted(draft))
+        if settings.min_passes > len(survey.plans):
+            raise SettingsError(
+                f"--min-passes is {settings.min_passes}, but there are only {len(survey.plans)} inputs."
+            )
+        known = _read_reference(settings, survey) if settings.reference else None
+        with survey.searched(progress) as found:
+            parts, coverage = survey.layers(found, settings.accuracy, as_points)
+            candidates = _one_list(parts, found, coverage, settings)
+            if known:
+                candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
+            result = _summary(candidates, coverage, survey, settings)
+            record = _record(survey, found, settings, candidates, draft)
+            if settings.counts:
+                _write_counts(drafts[settings.counts], parts, found, survey.model.card.classes)
+            if settings.coverage:
+                with geopackage.updating(Path(settings.coverage), drafts[settings.coverage]):
+                    write_coverage(drafts[settings.coverage], coverage)
+            with geopackage.updating(output, draft):
+                if (earlier := _earlier_candidates(output)) is not None:
+                    candidates = keep_decisions(candidates, earlier, as_points)
+                write_result(draft, Stored(named(candidates), coverage, record), as_points)
+    if survey.failures:
+        listed = "\n".join(result["failed"])
+        raise IncompleteError(f"{len(survey.failures)} of {len(images)} inputs were NOT searched:\n{listed}", result)
+    return result

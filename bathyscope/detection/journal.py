@@ -1,0 +1,118 @@
+"""Finished tiles on disk, so that a killed run goes on where it stopped."""
+
+import hashlib
+import json
+import logging
+import sqlite3
+import time
+from contextlib import closing, suppress
+from pathlib import Path
+
+import filelock
+import numpy as np
+import shapely
+
+from bathyscope.boxes import Boxes
+from bathyscope.detection.pipeline import Key
+from bathyscope.detection.tiles import Seen
+from bathyscope.files import cache_folder
+
+log = logging.getLogger(__name__)
+
+SAVE_EVERY_S = 1.0
+KEPT_FOR_S = 30 * 86_400
+SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, PRIMARY KEY (sweep, tile))"
+
+
+def fingerprint(path: Path) -> list[object]:
+    status = path.stat()
+    return [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def _packed(seen: Seen) -> tuple[bytes, bytes | None, bytes | None]:
+    boxes = seen.boxes
+    shapes = None if boxes.shape is None else shapely.GeometryCollection(list(boxes.shape)).wkb
+    return np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(), shapes, None if seen.area is None else seen.area.wkb
+
+
+def _unpacked(boxes: bytes, shapes: bytes | None, area: bytes | None) -> Seen:
+    rows = np.frombuffer(boxes).reshape(-1, 6)
+    outlines = None if shapes is None else shapely.get_parts(shapely.from_wkb(shapes))
+    return Seen(Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines), shapely.from_wkb(area))
+
+
+class Journal:
+    """Kept in the user's cache under a hash of all that decides the result, so a changed input starts afresh.
+
+    A journal that cannot be kept, on a full disk or beside a twin run, costs only the ability to resume.
+    """
+
+    def __init__(self, identity: object) -> None:
+        self.way: str | None = None
+        self.done: dict[Key, Seen] = {}
+        self._unsaved: list[tuple[object, ...]] = []
+        self._saved_at = time.monotonic()
+        self._path: Path | None = None
+        with suppress(OSError):
+            folder = cache_folder("runs")
+            name = hashlib.sha256(json.dumps(identity, default=str).encode()).hexdigest()
+            self._lock = filelock.FileLock(folder / f"{name}.lock", blocking=False)
+            self._lock.acquire()
+            self._path = folder / name
+            for old in folder.iterdir():
+                if old.stat().st_mtime < time.time() - KEPT_FOR_S:
+                    old.unlink()
+        self._load()
+
+    def _load(self) -> None:
+        if self._path is None or not self._path.exists():
+            return
+        try:
+            with closing(sqlite3.connect(self._path)) as database:
+                for sweep, tile, way, *packed in database.execute("SELECT * FROM tiles"):
+                    self.done[sweep, tile], self.way = _unpacked(*packed), way or self.way
+        except sqlite3.Error:
+            self.clear()
+
+    def add(self, key: Key, seen: Seen, way: str | None) -> None:
+        if self._path is None:
+            return
+        self._unsaved.append((*key, way, *_packed(seen)))
+        if time.monotonic() - self._saved_at > SAVE_EVERY_S:
+            self._save()
+
+    def _save(self) -> None:
+        if self._path is not None and self._unsaved:
+            try:
+                with closing(sqlite3.connect(self._path)) as database, database:
+                    database.execute(SCHEMA)
+                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?)", self._unsaved)
+            except sqlite3.Error as error:
+                log.warning(
+                    "Progress cannot be saved in %s (%s), so this run cannot be resumed.", self._path.parent, error
+                )
+                self.clear()
+                self._release()
+        self._unsaved, self._saved_at = [], time.monotonic()
+
+    def clear(self) -> None:
+        self.way, self.done, self._unsaved = None, {}, []
+        if self._path is not None:
+            self._path.unlink(missing_ok=True)
+
+    def _release(self) -> None:
+        if self._path is not None:
+            with suppress(OSError):
+                Path(self._lock.lock_file).unlink()
+            self._lock.release()
+            self._path = None
+
+    def __enter__(self) -> "Journal":
+        return self
+
+    def __exit__(self, error_type: object, *details: object) -> None:
+        if error_type is None:
+            self.clear()
+        else:
+            self._save()
+        self._release()

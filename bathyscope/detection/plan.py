@@ -1,0 +1,141 @@
+"""What will be searched in one input, at what scale, settled before any inference."""
+
+from __future__ import annotations
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from bathyscope.boxes import Array, polygons
+from bathyscope.candidates.layer import Layer
+from bathyscope.candidates.placing import region_in_pixels
+from bathyscope.detection.tiling import Tiling, cross
+from bathyscope.detectors.card import Card
+from bathyscope.detectors.model import DEFAULT_TILE_PX, Model
+from bathyscope.errors import LimitError, SettingsError
+from bathyscope.imagery.georef import Georef
+from bathyscope.imagery.grid import Grid
+from bathyscope.imagery.raster import Raster, Reading
+
+log = logging.getLogger(__name__)
+
+MAX_PIXELS = 5e11
+MAX_TILES = 5_000_000
+MAX_ENLARGEMENT, MAX_REDUCTION = 10, 200
+SAME_SIZE = 0.02
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """The tiles of one raster at one scale. It can be sent to another process."""
+
+    path: Path
+    reading: Reading
+    scale: tuple[float, float]
+    step: tuple[float, float]  # source pixels in one pixel of a tile
+    tiles: Array
+    cores: Array
+
+    @property
+    def pixels(self) -> float:
+        return float(np.prod(self.tiles[:, 2:] - self.tiles[:, :2], axis=1, dtype=float).sum())
+
+
+@dataclass
+class Plan:
+    name: str
+    georef: Georef
+    region: shapely.Geometry | None  # in source pixels
+    sweeps: list[Sweep]
+    remarks: list[tuple[int, str]]  # log level and text; the text fits any input, so that a folder says it once
+    record: dict[str, object] = field(default_factory=dict)
+
+
+def choose_tiling(model: Model, tile_px: int | None, overlap: float | None) -> Tiling:
+    card = model.card
+    side = tile_px or card.tile_px or DEFAULT_TILE_PX
+    size = (side, side) if tile_px or model.size is None else model.size
+    free = card.layout == "compact" and model.size is None and tile_px is None
+    return Tiling(size, card.overlap if overlap is None else overlap, card.stride_px if free else None)
+
+
+def _scales(
+    raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]
+) -> list[tuple[float, float]]:
+    pixel_m, wanted_m = raster.georef.pixel_m, gsd_m or card.gsd_m
+    if pixel_m is None or wanted_m is None:
+        if pixel_m is None:
+            how = (
+                "its own pixels"
+                if card.scales == (1.0,)
+                else f"{', '.join(f'{s:g}' for s in card.scales)} times its size"
+            )
+            remarks.append(
+                (logging.INFO, f"The scale is unknown, so it is searched at {how}. --image-gsd gives the scale.")
+            )
+        elif max(pixel_m) > 1.2 * min(pixel_m):
+            remarks.append(
+                (logging.WARNING, "Its pixels are not square on the ground. --gsd resamples them to squares.")
+            )
+        return [(scale, scale) for scale in card.scales]
+    x, y = (side / wanted_m for side in pixel_m)
+    if max(x, y) > MAX_ENLARGEMENT or min(x, y) < 1 / MAX_REDUCTION:
+        raise LimitError(
+            f"{raster.path} has pixels of {max(pixel_m):.3g} m, and the search needs {wanted_m:.3g} m. The limit is "
+            f"{MAX_ENLARGEMENT} times coarser or {MAX_REDUCTION} times finer. Check the CRS and the model, or pass --gsd."
+        )
+    if card.gsd_m and max(*pixel_m, wanted_m) > 2.5 * card.gsd_m:
+        remarks.append(
+            (logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect misses.")
+        )
+    if max(abs(x - 1), abs(y - 1)) <= SAME_SIZE:
+        return [(1.0, 1.0)]
+    remarks.append((logging.INFO, f"It is resampled to {wanted_m:g} m a pixel."))
+    return [(x, y)]
+
+
+def _sweep(raster: Raster, scale: tuple[float, float], tiling: Tiling, region: shapely.Geometry | None) -> Sweep:
+    grid = Grid(raster, scale)
+    spans = [tiling.spans(grid.size[axis], axis) for axis in (0, 1)]
+    if region is not None:
+        bounds = np.reshape(region.bounds, (2, 2)) / grid.step
+        spans = [s[(s[:, 1] > bounds[0, axis]) & (s[:, 0] < bounds[1, axis])] for axis, s in enumerate(spans)]
+    count = len(spans[0]) * len(spans[1])
+    check_size(count * (1.0 if region is not None else float(np.prod([s[0, 1] - s[0, 0] for s in spans]))), count)
+    tiles, cores = cross(spans[0], spans[1], grid.swath_px)
+    if region is not None:
+        inside = shapely.intersects(region, polygons((tiles + [0.01, 0.01, -0.01, -0.01]) * np.tile(grid.step, 2)))
+        tiles, cores = tiles[inside], cores[inside]
+    return Sweep(raster.path, raster.reading, scale, grid.step, tiles, cores)
+
+
+def check_size(pixels: float, tiles: int) -> None:
+    if pixels > MAX_PIXELS or tiles > MAX_TILES:
+        size = f"{pixels:.2g} pixels" if pixels > MAX_PIXELS else f"{tiles:,} tiles"
+        raise LimitError(
+            f"The search has {size}, and the limit of one run is {MAX_PIXELS:.0e} pixels in {MAX_TILES:,} tiles. "
+            "Narrow it with --mask or --extent, or check --gsd, --tile and --overlap."
+        )
+
+
+def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: float | None, areas: list[Layer]) -> Plan:
+    georef, remarks = raster.georef, []
+    if raster.unplaced_because:
+        remarks.append((logging.WARNING, f"It is not placed on the map, because {raster.unplaced_because}."))
+    elif georef.kind == "drone photo":
+        remarks.append((logging.INFO, "It is placed by its GPS tags, which is rough: see pos_err_m."))
+    elif georef.kind == "RPC":
+        remarks.append((logging.WARNING, "It is placed by RPCs at height 0. Water at another height lies elsewhere."))
+    elif georef.kind != "none" and georef.crs is None:
+        remarks.append((logging.WARNING, "It has no CRS, so lon and lat are empty. Set one in QGIS, or pass --crs."))
+    if raster.reading.crs and georef.kind == "none":
+        raise SettingsError(f"{raster.path} has no world file or other georeference, so --crs cannot place it.")
+    scales = _scales(raster, card, gsd_m, remarks)
+    region = shapely.intersection_all([region_in_pixels(area, georef, name) for area in areas]) if areas else None
+    shapely.prepare(region)
+    if region is not None and not region.area:
+        return Plan(name, georef, region, [], [(logging.INFO, "It lies outside the area to search.")])
+    return Plan(name, georef, region, [_sweep(raster, scale, tiling, region) for scale in scales], remarks)

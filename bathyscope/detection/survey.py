@@ -1,0 +1,166 @@
+"""From the settings of a search to its candidates and coverage, in memory."""
+
+import hashlib
+import logging
+from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from bathyscope import __version__
+from bathyscope.candidates.fields import Origin, describe_boxes, place
+from bathyscope.candidates.layer import Layer, unknown
+from bathyscope.candidates.placing import as_area, polygon_parts
+from bathyscope.candidates.vectors import read_layer
+from bathyscope.detection.journal import Journal, fingerprint
+from bathyscope.detection.plan import Plan, check_size, choose_tiling, plan_input
+from bathyscope.detection.search import Found, Search
+from bathyscope.detectors.detector import Detector
+from bathyscope.detectors.model import Model
+from bathyscope.errors import BathyscopeError, ImageryError, LimitError, SettingsError
+from bathyscope.geodesy import parse_crs
+from bathyscope.imagery.inputs import short_names
+from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.jobs.detection import SEARCHING
+from bathyscope.jobs.spec import Progress, Settings
+
+log = logging.getLogger(__name__)
+
+
+def load_model(settings: Settings) -> Model:
+    return Model(settings.model, settings.layout, settings.classes, settings.normalize)
+
+
+def reading_for(settings: Settings, channels: int) -> Reading:
+    if settings.crs:
+        parse_crs(settings.crs)
+    return Reading(channels, settings.bands, settings.crs, settings.image_gsd)
+
+
+class Survey:
+    """`settings` holds those of `jobs.detection.SEARCHING`. Make one, `plan` it, then enter `searched`."""
+
+    def __init__(self, settings: Settings, model: Model, confidence: float | None) -> None:
+        self.settings, self.model = settings, model
+        self.confidence = model.card.threshold if confidence is None else confidence
+        self.detector = Detector(model, self.confidence, settings.device, settings.precision, settings.tile)
+        self.tiling = choose_tiling(model, settings.tile, settings.overlap)
+        self.plans: list[Plan] = []
+        self.failures: list[BathyscopeError] = []
+        self._identity: list[object] = [__version__, model.digest, self.confidence]
+        self._identity += [getattr(settings, parameter.name) for parameter in SEARCHING]
+
+    def plan(
+        self,
+        images: list[Path],
+        mask: Layer | None = None,
+        extent: list[float] | None = None,
+        drafts: "Converted | None" = None,
+    ) -> None:
+        reading = reading_for(self.settings, self.model.channels)
+        areas = [] if mask is None else [as_area(mask)]
+        if extent and not (extent[0] < extent[2] and extent[1] < extent[3]):
+            raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
+        pixels, tiles = 0.0, 0
+        for image, name in zip(images, short_names(images), strict=True):
+            try:
+                with gdal_settings(), self._open(image, reading, drafts) as raster:
+                    if extent:
+                        areas.append(Layer(np.array([shapely.box(*extent)]), {}, raster.georef.crs, "the extent"))
+                        extent = None
+                    plan = plan_input(raster, name, self.model.card, self.tiling, self.settings.gsd, areas)
+                    files = [image] if raster.path != image else raster.files
+            except (ImageryError, LimitError) as error:
+                self.failures.append(error)
+                continue
+            self.plans.append(plan)
+            region = None if plan.region is None else hashlib.sha256(plan.region.wkb).hexdigest()
+            self._identity.append([region, *map(fingerprint, files)])
+            pixels, tiles = pixels + sum(s.pixels for s in plan.sweeps), tiles + sum(len(s.tiles) for s in plan.sweeps)
+            check_size(pixels, tiles)
+        if not self.plans:
+            raise self.failures[0]
+        if not tiles:
+            what = " and ".join(area.origin for area in areas)
+            raise SettingsError(f"The area to search ({what}) misses the imagery altogether. Check the CRS of both.")
+        self._log_remarks()
+
+    def _open(self, image: Path, reading: Reading, drafts: "Converted | None") -> Raster:
+        if image.suffix.lower() != ".xtf" or drafts is None:
+            return Raster(image, reading)
+        return Raster(drafts.convert(image, reading.crs), replace(reading, crs=None))
+
+    def _log_remarks(self) -> None:
+        about = defaultdict(list)
+        for plan in self.plans:
+            for remark in plan.remarks:
+                about[remark].append(plan.name)
+        for (level, text), names in about.items():
+            log.log(level, "%s%s: %s", names[0], f" and {len(names) - 1} more" if len(names) > 1 else "", text)
+
+    @contextmanager
+    def searched(self, progress: Progress) -> Iterator[list[Found]]:
+        """The work is kept for a later run until the block ends well, so write the result inside it."""
+        with Journal(self._identity) as journal:
+            with gdal_settings():
+                found, failures = Search(
+                    self.plans, self.detector, self.settings.merge, self.settings.merge_threshold
+                ).run(journal, progress)
+            self.failures += failures
+            if not found:
+                raise self.failures[0]
+            yield found
+
+    def layers(
+        self, found: list[Found], accuracy_m: float | None = None, as_points: bool = False
+    ) -> tuple[list[Layer], Layer]:
+        """The candidates of each input, and the coverage, in the CRS of the first input that has one."""
+        crs = next((one.plan.georef.crs for one in found if one.plan.georef.crs is not None), None)
+        parts, coverage = [], []
+        for one in found:
+            plan, georef = one.plan, one.plan.georef
+            step = np.multiply(plan.sweeps[0].step, np.divide(self.tiling.size, self.model.size or self.tiling.size))
+            accuracy = georef.accuracy_m if accuracy_m is None else accuracy_m
+            origin = Origin(plan.name, georef, self.model.name, self.model.card, tuple(step), accuracy)
+            layer = describe_boxes(one.boxes, origin, crs, as_points)
+            parts.append(layer.with_columns(views=one.views.astype(float), truncated=one.truncated.astype(float)))
+            area = shapely.MultiPolygon(list(polygon_parts(one.searched)))
+            if not area.is_empty:
+                curved = georef.kind != "affine" or georef.crs != crs
+                outline = place(np.array([area.segmentize(max(georef.size) / 32) if curved else area]), georef, crs)
+                columns = {
+                    "source": np.array([plan.name], object),
+                    "area_m2": np.array([georef.area_m2(area)], float),
+                    "quality": unknown(1, object),
+                }
+                coverage.append(Layer(outline, columns, crs))
+        nothing = Layer(
+            unknown(0, object),
+            {"source": unknown(0, object), "area_m2": unknown(0), "quality": unknown(0, object)},
+            crs,
+        )
+        return parts, Layer.joined([nothing, *coverage])
+
+
+@dataclass
+class Converted:
+    """Side-scan recordings become GeoTIFFs beside the result, so that the analyst can see what was searched."""
+
+    draft: Path
+    count: int = 0
+
+    def convert(self, recording: Path, crs: str | None) -> Path:
+        from bathyscope.imagery.sidescan import convert
+
+        self.count += 1
+        image = self.draft.with_name(f"{self.draft.stem}.{self.count}.{recording.stem}.xtf.tif")
+        convert(recording, image, crs=crs)
+        return image
+
+
+def read_mask(settings: Settings) -> Layer | None:
+    return read_layer(settings.mask, settings.table_crs) if settings.mask else None

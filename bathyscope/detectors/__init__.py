@@ -1,0 +1,1 @@
+"""Model cards, ONNX sessions, and one decoder for each family of models."""

@@ -1,0 +1,140 @@
+"""The ways to run one ONNX file. A runner takes uint8 images and may be called from `streams` threads at once."""
+
+import importlib.util
+import logging
+import threading
+from collections.abc import Callable
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from bathyscope.boxes import Array
+from bathyscope.detectors import runtimes
+from bathyscope.detectors.model import Model, open_session
+from bathyscope.errors import ModelError
+from bathyscope.files import cache_folder
+
+log = logging.getLogger(__name__)
+
+PLAIN = "CPU, ONNX Runtime, float32"
+GPU_PROVIDERS = {
+    "CUDAExecutionProvider": "CUDA",
+    "DmlExecutionProvider": "DirectML",
+    "CoreMLExecutionProvider": "CoreML",
+}
+GPU_BATCH = 8
+OUT_OF_MEMORY = ("out of memory", "failed to allocate", "alloc_failed", "8007000e")
+
+
+class Runner:
+    """ONNX Runtime on the CPU in float32, which every other runner is checked against."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.streams, self.batch = runtimes.cores(), model.batch or 1
+
+    def __call__(self, images: Array) -> list[Array]:
+        return self.model.run(self.model.session, self.model.feed(images))
+
+
+class GpuRunner(Runner):
+    def __init__(self, model: Model, provider: str, reduced: bool) -> None:
+        super().__init__(model)
+        options: dict[str, dict[str, Any]] = {
+            # Timing the convolution algorithms would choose differently from run to run.
+            "CUDAExecutionProvider": {"use_tf32": int(reduced), "cudnn_conv_algo_search": "HEURISTIC"},
+            "CoreMLExecutionProvider": {"ModelFormat": "MLProgram"},
+        }
+        if provider == "CUDAExecutionProvider":
+            runtimes.onnxruntime().preload_dlls()
+        self._session = open_session(model.path, [(provider, options.get(provider, {})), "CPUExecutionProvider"])
+        if provider not in self._session.get_providers():
+            raise ModelError(f"{GPU_PROVIDERS[provider]} is installed, but found no device or driver")
+        self._lock = threading.Lock()  # DirectML allows one call at a time; the other streams prepare and decode
+        self.streams = min(self.streams, 4)
+        self.batch = self._at_once = model.batch or GPU_BATCH
+
+    def __call__(self, images: Array) -> list[Array]:
+        at_once = self._at_once
+        if len(images) > at_once:
+            parts = [self(images[first : first + at_once]) for first in range(0, len(images), at_once)]
+            return [np.concatenate(outputs) for outputs in zip(*parts, strict=True)]
+        feed = self.model.feed(images)
+        try:
+            with self._lock:
+                return self.model.run(self._session, feed)
+        except ModelError as error:
+            if len(images) == 1 or self.model.batch or not any(sign in str(error).lower() for sign in OUT_OF_MEMORY):
+                raise
+        self._at_once = min(self._at_once, len(images) // 2)
+        log.info("The GPU ran out of memory. Going on with batches of %d.", self._at_once)
+        return self(images)
+
+
+@cache
+def _openvino_core() -> Any:
+    core = runtimes.openvino().Core()
+    core.set_property({"CACHE_DIR": str(cache_folder("compiled"))})
+    return core
+
+
+class OpenVinoRunner(Runner):
+    FIXED_SHAPES = 3  # a fixed shape runs faster, but a folder of assorted photos would compile for ever
+
+    def __init__(self, model: Model, precision: str) -> None:
+        super().__init__(model)
+        if precision == "bf16" and "BF16" not in _openvino_core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
+            raise ModelError("this processor has no bfloat16")
+        self._precision = precision
+        self._compiled: dict[tuple[int, ...], Any] = {}
+        self._lock, self._thread = threading.Lock(), threading.local()
+
+    def _compile(self, shape: tuple[int, ...]) -> Any:
+        library, model = runtimes.openvino(), self.model
+        graph = _openvino_core().read_model(model.path)
+        count, height, width, channels = shape
+        graph.reshape({model.input_name: list(shape) if model.channels_last else [count, channels, height, width]})
+        steps = library.preprocess.PrePostProcessor(graph)
+        image = steps.input(model.input_name)
+        image.tensor().set_element_type(library.Type.u8).set_layout(library.Layout("NHWC"))
+        image.model().set_layout(library.Layout("NHWC" if model.channels_last else "NCHW"))
+        if model.dtypes[model.input_name] is not np.uint8:
+            mean, std = ((np.broadcast_to(v, channels) * 255).tolist() for v in (model.card.mean, model.card.std))
+            image.preprocess().convert_element_type(library.Type.f32).convert_layout().mean(mean).scale(std)
+        settings = {
+            "NUM_STREAMS": self.streams,
+            "INFERENCE_NUM_THREADS": self.streams,
+            "INFERENCE_PRECISION_HINT": self._precision,
+            "ENABLE_CPU_PINNING": False,
+        }
+        return _openvino_core().compile_model(steps.build(), "CPU", settings)
+
+    def __call__(self, images: Array) -> list[Array]:
+        with self._lock:
+            shape = images.shape
+            if shape not in self._compiled and len(self._compiled) >= self.FIXED_SHAPES:
+                shape = (shape[0], -1, -1, shape[3])
+            if shape not in self._compiled:
+                self._compiled[shape] = self._compile(shape)
+        requests = vars(self._thread)
+        if (key := str(shape)) not in requests:
+            requests[key] = self._compiled[shape].create_infer_request()
+        feed = {self.model.input_name: np.ascontiguousarray(images), **self.model.side_inputs(images)}
+        # The outputs are the request's own memory: good until this thread calls again.
+        return list(requests[key].infer(feed, share_inputs=True, share_outputs=True).to_tuple())
+
+
+def faster_ways(model: Model, device: str, precision: str) -> dict[str, Callable[[], Runner]]:
+    """Runners that may beat the plain one here, by name, the most promising first."""
+    ways: dict[str, Callable[[], Runner]] = {}
+    for provider in runtimes.onnxruntime().get_available_providers() if device != "cpu" else []:
+        if provider == "CUDAExecutionProvider" and precision == "auto":
+            ways["GPU, CUDA, TensorFloat-32"] = partial(GpuRunner, model, provider, reduced=True)
+        if provider in GPU_PROVIDERS:
+            ways[f"GPU, {GPU_PROVIDERS[provider]}, float32"] = partial(GpuRunner, model, provider, reduced=False)
+    if device != "gpu" and importlib.util.find_spec("openvino"):
+        if precision == "auto":
+            ways["CPU, OpenVINO, bfloat16"] = partial(OpenVinoRunner, model, "bf16")
+        ways["CPU, OpenVINO, float32"] = partial(OpenVinoRunner, model, "f32")
+    return ways

@@ -1,0 +1,35 @@
+"""The inference libraries, imported with their usage statistics off."""
+
+import os
+import sys
+from functools import cache
+from typing import Any
+
+
+@cache
+def onnxruntime() -> Any:
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime as library
+
+    library.disable_telemetry_events()
+    library.set_default_logger_severity(4)  # its errors reach the user as ours
+    return library
+
+
+@cache
+def openvino() -> Any:
+    # Importing OpenVINO imports its converter, which reports the import. Without it, nothing is sent.
+    converter = "openvino.tools.ovc"
+    modules: dict[str, Any] = sys.modules
+    modules.setdefault(converter, None)
+    try:
+        import openvino as library
+    finally:
+        if modules[converter] is None:
+            del modules[converter]
+    return library
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return int(os.environ.get("BATHYSCOPE_THREADS") or usable)

@@ -1,0 +1,67 @@
+"""Outputs that appear whole or not at all, and the user's cache."""
+
+import os
+import shutil
+import sqlite3
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import filelock
+import platformdirs
+
+from bathyscope.errors import OutputError
+
+
+def cache_folder(name: str) -> Path:
+    folder = Path(os.environ.get("BATHYSCOPE_CACHE") or platformdirs.user_cache_path("bathyscope")) / name
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+@contextmanager
+def write_errors(path: Path, *kinds: type[Exception]) -> Iterator[None]:
+    """Name the file, and a full disk, in the error of a failed write."""
+    try:
+        yield
+    except (OSError, sqlite3.Error, *kinds) as error:
+        full = path.parent.is_dir() and shutil.disk_usage(path.parent).free < 2**20
+        cause = "the disk is full" if full else getattr(error, "strerror", None) or error
+        raise OutputError(f"Cannot write {path}: {cause}. Check the free space and the folder's rights.") from error
+
+
+@contextmanager
+def staged(output: str | Path, overwrite: bool) -> Iterator[Path]:
+    """Claim `output` for this run, and give a path of the same name in a folder of drafts beside it.
+
+    If the block ends without an error, whatever is among the drafts moves into place, `output` last.
+    """
+    output = Path(output).absolute()
+    drafts = output.with_name(f".{output.name}.part")
+    lock = filelock.FileLock(output.with_name(f".{output.name}.lock"), blocking=False)
+    with ExitStack() as cleanup:
+        with write_errors(output):
+            output.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                cleanup.enter_context(lock)
+            except filelock.Timeout:
+                raise OutputError(f"Another run is writing {output}. Wait for it, or choose another name.") from None
+            if os.name == "posix":  # on Windows the library removes it
+                cleanup.callback(Path(lock.lock_file).unlink, missing_ok=True)
+            if output.exists() and not overwrite and not (output.is_dir() and not any(output.iterdir())):
+                raise OutputError(f"{output} exists. Choose another name, or pass --overwrite.")
+            shutil.rmtree(drafts, ignore_errors=True)
+            drafts.mkdir()
+            cleanup.callback(shutil.rmtree, drafts, ignore_errors=True)
+        yield drafts / output.name
+        with write_errors(output):
+            for draft in sorted(drafts.iterdir(), key=lambda path: path.name == output.name):
+                _move(draft, output.with_name(draft.name))
+
+
+def _move(draft: Path, target: Path) -> None:
+    if draft.is_dir() and target.is_dir():  # the user's other files in that folder stay
+        for child in list(draft.iterdir()):
+            _move(child, target / child.name)
+    else:
+        draft.replace(target)

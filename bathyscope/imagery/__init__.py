@@ -1,0 +1,1 @@
+"""Open any source. Pixels travel with their mask and georeference."""
