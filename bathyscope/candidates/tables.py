@@ -61,7 +61,7 @@ def folded(name: str) -> str:
     return re.sub(r"[\W_]+", "", name).casefold()
 
 
-def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) -> Table:
+def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The separator and the header row are those that give the wanted columns. `is_header` gets folded names."""
     text = str(charset_normalizer.from_bytes(path.read_bytes()).best() or "")
     for separator in ",;\t|":
@@ -81,7 +81,7 @@ def read_table(path: Path, is_header: Callable[[list[str]], bool], wanted: str) 
                 rows.append(cells)
                 lines.append(reader.line_num)
         return Table(path, header, rows, lines)
-    raise TableError(f"{path} has no header row with {wanted}.")
+    return None
 
 
 def _roles(names: list[str]) -> dict[str, list[int]]:
@@ -105,7 +105,9 @@ def _coordinate(table: Table, columns: list[int], parse: Callable[[str], float])
 
 
 def read_csv_layer(path: Path) -> Layer:
-    table = read_table(path, lambda names: bool(_roles(names)), "longitude and latitude, x and y, or WKT")
+    table = read_table(path, lambda names: bool(_roles(names)))
+    if table is None:
+        raise TableError(f"{path} has no header row with longitude and latitude, x and y, or WKT.")
     roles = _roles([folded(name) for name in table.header])
     if "wkt" in roles:
         cells = table.cells(roles["wkt"][0])

@@ -60,6 +60,7 @@ class Survey:
         mask: Layer | None = None,
         extent: list[float] | None = None,
         drafts: "Converted | None" = None,
+        gsd_of: dict[Path, float] | None = None,
     ) -> None:
         reading = reading_for(self.settings, self.model.channels)
         areas = [] if mask is None else [as_area(mask)]
@@ -67,8 +68,9 @@ class Survey:
             raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
         pixels, tiles = 0.0, 0
         for image, name in zip(images, short_names(images), strict=True):
+            scaled = replace(reading, image_gsd_m=reading.image_gsd_m or (gsd_of or {}).get(image))
             try:
-                with gdal_settings(), self._open(image, reading, drafts) as raster:
+                with gdal_settings(), self._open(image, scaled, drafts) as raster:
                     if extent:
                         areas.append(Layer(np.array([shapely.box(*extent)]), {}, raster.georef.crs, "the extent"))
                         extent = None
@@ -79,7 +81,7 @@ class Survey:
                 continue
             self.plans.append(plan)
             region = None if plan.region is None else hashlib.sha256(plan.region.wkb).hexdigest()
-            self._identity.append([region, *map(fingerprint, files)])
+            self._identity.append([region, scaled, *map(fingerprint, files)])
             pixels, tiles = pixels + sum(s.pixels for s in plan.sweeps), tiles + sum(len(s.tiles) for s in plan.sweeps)
             check_size(pixels, tiles)
         if not self.plans:

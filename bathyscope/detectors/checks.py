@@ -18,7 +18,7 @@ STRONGEST = 20
 
 def _responses(runner: Runner, images: Array) -> Boxes:
     size = (images.shape[2], images.shape[1])
-    return runner.model.decode(runner(images), 0, size, threshold=0.0, raw=True).strongest_first()
+    return runner.model.decode(runner(images), 0, size, threshold=0.0, raw=True)
 
 
 def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
@@ -27,28 +27,32 @@ def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
     their_centres = centres(those.xyxy)
     for box, score, label in zip(these.xyxy[:STRONGEST], these.score, these.label, strict=False):
         score_off, px_off = np.abs(those.score - score), np.hypot(*(their_centres - centres(box)).T)
-        misfit = np.where(
+        apart = np.where(
             those.label == label, np.maximum(score_off / SCORE_TOLERANCE, px_off / CENTRE_TOLERANCE_PX), np.inf
         )
-        best = misfit.argmin() if len(those) else None
-        if best is not None and misfit[best] <= 1:
+        best = apart.argmin() if len(those) else None
+        if best is not None and apart[best] <= 1:
             continue
         # A response may be as good as absent: then its score is all there is to compare, with zero.
         if score <= SCORE_TOLERANCE:
             continue
-        found = best is not None and np.isfinite(misfit[best])
+        found = best is not None and np.isfinite(apart[best])
         worst_score = max(worst_score, score_off[best] if found else score)
         worst_px = max(worst_px, px_off[best] if found else 0.0)
     return worst_score, worst_px
 
 
+def misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
+    """How far the strongest raw responses differ, in score and pixels; zeros where they are within tolerance."""
+    these, those = these.strongest_first(), those.strongest_first()
+    score, px = np.maximum(_worst_misfit(these, those), _worst_misfit(those, these))
+    return float(score), float(px)
+
+
 def difference(fast: Runner, plain: Runner, images: Array) -> str | None:
-    """How the strongest raw responses differ, even below the threshold; None where they agree."""
-    ours, theirs = _responses(fast, images), _responses(plain, images)
-    score, px = np.maximum(_worst_misfit(ours, theirs), _worst_misfit(theirs, ours))
-    if score <= SCORE_TOLERANCE and px <= CENTRE_TOLERANCE_PX:
-        return None
-    return f"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px"
+    """How the two differ, even below the threshold; None where they agree."""
+    score, px = misfit(_responses(fast, images), _responses(plain, images))
+    return f"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px" if score or px else None
 
 
 def _images_a_second(runner: Runner, images: Array, on_gpu: bool) -> float:

@@ -2,4 +2,6 @@
 
 from .detection import DEMO, DETECT, DOCTOR, INSPECT, XTF
 
-JOBS = {job.name: job for job in (DETECT, INSPECT, XTF, DEMO, DOCTOR)}
+from .training import TRAIN
+
+JOBS = {job.name: job for job in (DETECT, INSPECT, XTF, TRAIN, DEMO, DOCTOR)}

@@ -1,0 +1,1 @@
+"""Labelled images: one reader for training and evaluation, splits, and writers."""

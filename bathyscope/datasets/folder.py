@@ -1,0 +1,58 @@
+"""The files of a dataset, and the way from a label to the image that it means."""
+
+from collections import defaultdict
+from pathlib import Path, PurePosixPath
+
+import rasterio
+
+from bathyscope.errors import DatasetError
+from bathyscope.imagery.inputs import IMAGE_ENDINGS, files_in
+from bathyscope.imagery.raster import gdal_settings
+
+MASK_FOLDERS = {"masks", "mask", "segmentationobject", "segmentationclass"}
+NOT_IMAGES = {"preview"}
+MIRRORED = {"labels", "images", "annotations", "jpegimages", "ignore", "label", "image", *MASK_FOLDERS}
+
+
+def image_size(path: Path) -> tuple[int, int]:
+    try:
+        with gdal_settings(), rasterio.open(path) as image:
+            return image.width, image.height
+    except rasterio.RasterioIOError as error:
+        raise DatasetError(f"Cannot read {path}: it is cut off, damaged or not an image.") from error
+
+
+class Folder:
+    def __init__(self, root: Path) -> None:
+        self.root, self.files = root, files_in(root)
+        pictures = [f for f in self.files if f.suffix.lower() in IMAGE_ENDINGS and f.stem not in NOT_IMAGES]
+        self.masks = [
+            file for file in pictures if MASK_FOLDERS & set(self.folders(file)) or file.stem.endswith("_mask")
+        ]
+        self.images = sorted(set(pictures) - set(self.masks))
+        self._by_stem = defaultdict(list)
+        for image in self.images:
+            self._by_stem[image.stem.casefold()].append(image)
+
+    def folders(self, file: Path) -> list[str]:
+        return [part.casefold() for part in file.relative_to(self.root).parts[:-1]]
+
+    def ending_in(self, *endings: str) -> list[Path]:
+        return [file for file in self.files if file.suffix.lower() in endings]
+
+    def image_for(self, file: Path, named: str | None = None) -> Path | None:
+        """The image that a label file names, or else the one that it is named after."""
+        name = PurePosixPath(named.replace("\\", "/")) if named else PurePosixPath(file.name)
+        stem = name.stem if not named or name.suffix.lower() in IMAGE_ENDINGS else name.name
+        found = self._by_stem.get(stem.casefold()) or self._by_stem.get(stem.casefold().removesuffix("_mask"), [])
+        if len(found) < 2:
+            return found[0] if found else None
+        hints = {*self.folders(file), *(part.casefold() for part in name.parts[:-1])} - MIRRORED
+
+        def misfit(image: Path) -> tuple[int, bool]:
+            return len((set(self.folders(image)) - MIRRORED) ^ hints), image.name != name.name
+
+        best, second = sorted(found, key=misfit)[:2]
+        if misfit(best) == misfit(second):
+            raise DatasetError(f"{file} could mean {best} or {second}. Give the images different names.")
+        return best

@@ -1,0 +1,73 @@
+"""Split by site, balanced by the number of labels of each class, by images, and by strata."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.errors import DatasetError
+
+log = logging.getLogger(__name__)
+
+TRIES = 20
+
+
+def assign_sites(samples: Sequence[Sample], shares: Sequence[float], seed: int) -> dict[str, int]:
+    """The part that each site goes to. No part with a share is left empty while there are sites enough."""
+    sites = {site: row for row, site in enumerate(sorted({sample.site for sample in samples}))}
+    tallies = [["images", f"stratum {s.stratum}", *(f"class {name}" for name in s.names)] for s in samples]
+    features = {name: column for column, name in enumerate(sorted({name for tally in tallies for name in tally}))}
+    weight = np.zeros((len(sites), len(features)))
+    for sample, tally in zip(samples, tallies, strict=True):
+        np.add.at(weight[sites[sample.site]], [features[name] for name in tally], 1)
+    weight /= weight.sum(axis=0)
+    wanted, random = np.array(shares, float)[:, None], np.random.default_rng(seed)
+    best, best_misfit = np.zeros(len(sites), int), (np.inf, np.inf)
+    for _ in range(TRIES if len(sites) < 2000 else 1):
+        missing, part = np.repeat(wanted, len(features), axis=1), np.zeros(len(sites), int)
+        for site in np.argsort(-weight.max(axis=1) * random.uniform(0.3, 1, len(sites))):
+            need = (missing @ weight[site] - (weight[site] ** 2).sum() / 2) / np.maximum(wanted[:, 0], 1e-9)
+            part[site] = np.where(wanted[:, 0] > 0, need, -np.inf).argmax()
+            missing[part[site]] -= weight[site]
+        for empty in np.setdiff1d(np.flatnonzero(wanted[:, 0]), part):
+            if len(donors := np.flatnonzero(np.bincount(part)[part] > 1)):
+                part[random.choice(donors)] = empty
+        got = np.array([weight[part == index].sum(axis=0) for index in range(len(wanted))])
+        if (misfit := (int((got[0] == 0).sum()), float(((got - wanted) ** 2).sum()))) < best_misfit:
+            best, best_misfit = part, misfit
+    return dict(zip(sites, best.tolist(), strict=True))
+
+
+def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0) -> Dataset:
+    """Every sample gets a split. What the dataset fixes as validation or test stays so."""
+    if validation + test >= 1:
+        raise DatasetError("--validation and --test leave nothing to train on.")
+    fixed = {sample.split for sample in dataset.samples}
+    shares = [0.0 if name in fixed else share for name, share in (("val", validation), ("test", test))]
+    free = [sample for sample in dataset.samples if sample.split in ("", "train")]
+    parts = assign_sites(free, [1 - sum(shares), *shares], seed) if free else {}
+    names = ("train", "val", "test")
+    samples = [replace(s, split=names[parts[s.site]]) if s.split in ("", "train") else s for s in dataset.samples]
+    trained = {sample.site for sample in samples if sample.split == "train"}
+    if leaking := sorted({sample.site for sample in samples if sample.split != "train"} & trained):
+        log.warning(
+            "The dataset's own split seems to put %d sites on both sides, such as %s. Its scores may flatter.",
+            len(leaking),
+            leaking[0],
+        )
+    return dataset.only(samples)
+
+
+def fold(dataset: Dataset, folds: int, index: int, validation: float, seed: int = 0) -> Dataset:
+    """One of k folds as the test set; the rest is split again into training and validation."""
+    if len({sample.site for sample in dataset.samples}) < folds:
+        raise DatasetError(f"{folds} folds need at least as many sites. Name the sites in a manifest.csv.")
+    parts = assign_sites(dataset.samples, [1 / folds] * folds, seed)
+    samples = [replace(sample, split="test" if parts[sample.site] == index else "") for sample in dataset.samples]
+    return split(dataset.only(samples), validation, seed=seed)
+
+
+def part(dataset: Dataset, name: str) -> Dataset:
+    return dataset.only([sample for sample in dataset.samples if sample.split == name])

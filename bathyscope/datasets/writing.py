@@ -1,0 +1,87 @@
+"""Write a labelled set as YOLO or COCO, with a manifest of every image's source, site and split."""
+
+import json
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import yaml
+
+from bathyscope.candidates.tables import write_csv
+from bathyscope.datasets.folder import image_size
+from bathyscope.datasets.reading import FACTS_FILE, FORMAT_VERSION, MANIFEST_FILE
+from bathyscope.datasets.sample import Dataset, Sample
+
+
+def _gathered(dataset: Dataset, root: Path) -> list[Sample]:
+    """The samples with their images under images/SPLIT. Images already below `root` move, and others are copied."""
+    samples, taken = [], set()
+    for index, sample in enumerate(dataset.samples):
+        stem = f"{sample.path.stem}_{index}" if sample.path.stem.casefold() in taken else sample.path.stem
+        taken.add(stem.casefold())
+        target = root / "images" / sample.split / f"{stem}{sample.path.suffix}"
+        target.parent.mkdir(parents=True, exist_ok=True)
+        if sample.path.is_relative_to(root):
+            sample.path.replace(target)
+        else:
+            shutil.copyfile(sample.path, target)
+        samples.append(replace(sample, path=target, source=sample.source or sample.path.name))
+    return samples
+
+
+def _write_yolo(samples: list[Sample], classes: tuple[str, ...], root: Path) -> None:
+    for sample in samples:
+        width, height = image_size(sample.path)
+        lines: dict[str, str] = {"labels": ""}
+        for name, x0, y0, x1, y1 in sample.labels:
+            kind, index = ("ignore", 0) if name is None else ("labels", classes.index(name))
+            box = ((x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height)
+            lines[kind] = lines.get(kind, "") + f"{index} {' '.join(f'{value:.7f}' for value in box)}\n"
+        for kind, text in lines.items():
+            (root / kind / sample.split).mkdir(parents=True, exist_ok=True)
+            (root / kind / sample.split / f"{sample.path.stem}.txt").write_text(text)
+    splits = {split: f"images/{split}" for split in sorted({sample.split for sample in samples}) if split}
+    facts = {"train": "images", "val": splits.get("train", "images")} | splits | {"names": dict(enumerate(classes))}
+    (root / "data.yaml").write_text(yaml.safe_dump(facts, allow_unicode=True, sort_keys=False), encoding="utf-8")
+
+
+def _write_coco(samples: list[Sample], classes: tuple[str, ...], root: Path) -> None:
+    categories = [{"id": index, "name": name} for index, name in enumerate(classes, 1)]
+    for split in {sample.split for sample in samples}:
+        images: list[dict[str, object]] = []
+        annotations: list[dict[str, object]] = []
+        for image_id, sample in enumerate((sample for sample in samples if sample.split == split), 1):
+            width, height = image_size(sample.path)
+            images.append(
+                {
+                    "id": image_id,
+                    "file_name": sample.path.relative_to(root).as_posix(),
+                    "width": width,
+                    "height": height,
+                }
+            )
+            for name, x0, y0, x1, y1 in sample.labels:
+                box = {"bbox": [x0, y0, x1 - x0, y1 - y0], "area": (x1 - x0) * (y1 - y0), "iscrowd": int(name is None)}
+                category = 1 if name is None else classes.index(name) + 1
+                annotations.append({"id": len(annotations) + 1, "image_id": image_id, "category_id": category, **box})
+        stored = {"info": {}, "images": images, "annotations": annotations, "categories": categories}
+        (root / f"{split or 'annotations'}.json").write_text(json.dumps(stored))
+
+
+def write_dataset(dataset: Dataset, root: Path, style: str = "yolo") -> list[Sample]:
+    root.mkdir(parents=True, exist_ok=True)
+    samples = _gathered(dataset, root)
+    (_write_coco if style == "coco" else _write_yolo)(samples, dataset.classes, root)
+    columns = {name: [getattr(sample, name) for sample in samples] for name in ("source", "site", "split", "stratum")}
+    write_csv(
+        root / MANIFEST_FILE, {"image": [sample.path.relative_to(root).as_posix() for sample in samples], **columns}
+    )
+    sizes = {sample.gsd_m for sample in samples}
+    facts = {
+        "bathyscope_format": FORMAT_VERSION,
+        "gsd_m": sizes.pop() if len(sizes) == 1 else None,
+        "loose": any(sample.loose for sample in samples),
+        "credits": dataset.credits,
+    }
+    (root / FACTS_FILE).write_text(json.dumps(facts, indent=1))
+    return samples

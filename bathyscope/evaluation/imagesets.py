@@ -1,0 +1,75 @@
+"""Run a model on a labelled set of images, and set its boxes beside the labels."""
+
+import logging
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from bathyscope.boxes import Boxes
+from bathyscope.datasets.sample import Dataset
+from bathyscope.detection.search import Found
+from bathyscope.detection.survey import Survey
+from bathyscope.detectors.model import Model
+from bathyscope.evaluation.matching import Comparison, Rule, in_images
+from bathyscope.jobs.detection import SEARCHING
+from bathyscope.jobs.spec import Progress, Settings, quiet
+
+log = logging.getLogger(__name__)
+
+LOWEST_CONFIDENCE = 0.001
+
+
+def search_settings(given: Mapping[str, Any]) -> Settings:
+    return Settings(**{parameter.name: parameter.checked(given.get(parameter.name)) for parameter in SEARCHING})
+
+
+def detect_in(dataset: Dataset, model: Model, given: Mapping[str, Any], progress: Progress = quiet) -> list[Found]:
+    """One result for each sample, down to the lowest confidence."""
+    survey = Survey(search_settings(given), model, LOWEST_CONFIDENCE)
+    survey.plan(
+        [sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m}
+    )
+    with survey.searched(progress) as found:
+        if survey.failures:
+            raise survey.failures[0]
+        return found
+
+
+def shared_classes(true_names: tuple[str, ...], found_names: list[str]) -> tuple[tuple[str, ...], list[int]]:
+    """The classes of both sides, and the number among them of each of `found_names`."""
+    classes, number = list(true_names), {name.casefold().strip(): index for index, name in enumerate(true_names)}
+    if len(true_names) == len(found_names) == 1 and found_names[0].casefold().strip() not in number:
+        log.info("Each side has one class, so %r is taken to mean %r.", found_names[0], true_names[0])
+        return true_names, [0]
+    for index, name in enumerate(found_names):
+        if f"class_{index}" in number:  # labels that have numbers and no names
+            number.setdefault(name.casefold().strip(), number[f"class_{index}"])
+    if found_names and true_names and not any(name.casefold().strip() in number for name in found_names):
+        log.warning(
+            "No class of the candidates (%s) is a class of the truth (%s).",
+            ", ".join(found_names[:5]),
+            ", ".join(true_names[:5]),
+        )
+    for name in found_names:
+        if number.setdefault(name.casefold().strip(), len(classes)) == len(classes):
+            classes.append(name)
+    return tuple(classes), [number[name.casefold().strip()] for name in found_names]
+
+
+def compare_in_images(dataset: Dataset, boxes: list[Boxes], names: list[str], rule: Rule | None = None) -> Comparison:
+    """`boxes` has one entry for each sample, and `names` the name of each class number in it."""
+    samples = dataset.samples
+    classes, numbers = shared_classes(dataset.classes, names)
+    sites, site = np.unique([sample.site for sample in samples], return_inverse=True)
+    labels = [np.array(numbers, int)[part.label] for part in boxes]
+    found = in_images([part.xyxy for part in boxes], labels, site, [part.score for part in boxes])
+    truth = in_images([sample.boxes for sample in samples], [dataset.class_ids(sample) for sample in samples], site)
+    ignored = in_images([s.ignored for s in samples], [np.zeros(len(s.ignored), int) for s in samples], site)
+    rule = rule or Rule("inside" if any(sample.loose for sample in samples) else "iou")
+    return Comparison(found, truth, classes, tuple(sites.tolist()), rule, ignored)
+
+
+def class_names(model: Model, found: list[Found]) -> list[str]:
+    count = max([len(model.card.classes), *(int(one.boxes.label.max(initial=0)) + 1 for one in found)])
+    return [model.card.class_name(index) or f"class_{index}" for index in range(count)]

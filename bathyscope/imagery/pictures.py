@@ -1,0 +1,48 @@
+"""Small pictures for people and datasets: encode them, draw on them, lay them out."""
+
+import base64
+from collections.abc import Sequence
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from bathyscope.boxes import Array
+
+MAGENTA, CYAN = (255, 0, 170), (0, 229, 255)
+
+
+def encode(image: Array, ending: str = ".png") -> bytes:
+    if image.ndim == 3 and image.shape[2] == 3:
+        image = cv2.cvtColor(image, cv2.COLOR_RGB2BGR)
+    return bytes(cv2.imencode(ending, image)[1])
+
+
+def save(path: Path, image: Array) -> Path:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_bytes(encode(image, path.suffix))  # OpenCV's own writer fails on some characters in a path
+    return path
+
+
+def data_url(image: Array) -> str:
+    return "data:image/jpeg;base64," + base64.b64encode(encode(image, ".jpg")).decode()
+
+
+def with_boxes(image: Array, boxes: Array, colour: tuple[int, int, int] = MAGENTA) -> Array:
+    image = np.atleast_3d(image)
+    drawn = image[..., [0, 1, 2] if image.shape[2] >= 3 else [0, 0, 0]].copy(order="C")
+    for x0, y0, x1, y1 in np.rint(boxes).astype(int).tolist():
+        cv2.rectangle(drawn, (x0 - 1, y0 - 1), (x1, y1), colour, 1)
+    return drawn
+
+
+def contact_sheet(images: Sequence[Array], columns: int = 6, side_px: int = 256) -> Array:
+    cell = side_px + 4
+    sheet = np.full((-(-len(images) // columns) * cell, min(columns, len(images)) * cell, 3), 255, np.uint8)
+    for index, image in enumerate(images):
+        size = np.maximum(1, np.rint(np.array(image.shape[1::-1]) * side_px / max(image.shape[:2]))).astype(int)
+        top, left = index // columns * cell + 2, index % columns * cell + 2
+        sheet[top : top + size[1], left : left + size[0]] = cv2.resize(
+            image, size.tolist(), interpolation=cv2.INTER_AREA
+        )
+    return sheet

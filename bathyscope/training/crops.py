@@ -1,0 +1,129 @@
+"""Random, augmented crops of a dataset, at the scale that the network works at."""
+
+from collections import OrderedDict
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+from numpy.random import Generator
+
+from bathyscope.boxes import Array, centres, from_centres, intersection, share_inside, sizes
+from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.detection.tiles import Tile, model_view
+from bathyscope.detectors.detector import PADDING
+from bathyscope.detectors.preprocess import preprocess
+from bathyscope.imagery.grid import Grid
+from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.training.augment import Policy
+
+MEMORY_BYTES = 2 * 2**30
+AROUND_AN_OBJECT = 0.6  # the share of crops that are placed on a label
+
+
+@dataclass(frozen=True)
+class Framing:
+    """How images become the network's input."""
+
+    channels: int
+    crop_px: int
+    scale: float  # for images whose pixel size is unknown, or where the model has none
+    gsd_m: float | None
+    preprocess: str = "none"
+    visibility: float = 0.3
+    bands: str | None = None
+
+    def scale_of(self, sample: Sample) -> float:
+        return sample.gsd_m / self.gsd_m if sample.gsd_m and self.gsd_m else self.scale
+
+
+@dataclass(frozen=True)
+class Crop:
+    image: Array
+    boxes: Array
+    labels: Array  # -1 marks a box to ignore
+
+    def within(self, frame: Array, visibility: float) -> "Crop":
+        share = share_inside(self.boxes, frame)
+        labels = np.where(share >= visibility, self.labels, -1)
+        return Crop(self.image, intersection(self.boxes, frame)[share > 0], labels[share > 0])
+
+
+class Crops:
+    def __init__(self, dataset: Dataset, framing: Framing, policy: Policy) -> None:
+        self.dataset, self.framing, self.policy = dataset, framing, policy
+        self._loaded: OrderedDict[int, Crop] = OrderedDict()
+        self._bytes = 0
+        labels = [dataset.class_ids(sample) for sample in dataset.samples]
+        self._objects = [(index, row) for index, ids in enumerate(labels) for row in range(len(ids))]
+        every = np.concatenate(labels)
+        self._chance = np.cumsum(np.bincount(every)[every] ** -0.5)  # rare classes come up more often
+
+    def whole(self, index: int) -> Crop:
+        """An image as the engine would show it to the model, so with the same stretch and resampling."""
+        if index not in self._loaded:
+            sample, framing = self.dataset.samples[index], self.framing
+            with gdal_settings(), Raster(sample.path, Reading(framing.channels, framing.bands)) as raster:
+                grid = Grid(raster, (framing.scale_of(sample),) * 2)
+                tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
+            image = model_view(tile) if tile.has_data else tile.pixels.values
+            boxes = sample.boxes
+            if sample.loose:  # nearer to the object's own extent
+                boxes = from_centres(np.c_[centres(boxes), 0.75 * sizes(boxes)])
+            labels = np.r_[self.dataset.class_ids(sample), np.full(len(sample.ignored), -1)]
+            self._loaded[index] = Crop(image, np.r_[boxes, sample.ignored] / np.tile(grid.step, 2), labels)
+            self._bytes += image.nbytes
+            while self._bytes > MEMORY_BYTES and len(self._loaded) > 1:
+                self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
+        return self._loaded[index]
+
+    def _turn(self, random: Generator) -> Array:
+        policy = self.policy
+        angle = np.radians(random.uniform(-1, 1) * policy.rotate_deg * (random.random() < 0.5))
+        angle += np.pi / 2 * random.integers(4) * policy.quarter_turns
+        zoom = np.exp(random.uniform(*np.log(policy.zoom))) * policy.stretch ** (
+            random.uniform(-0.5, 0.5) * np.array([1, -1])
+        )
+        flips = random.choice((-1, 1), 2) if policy.flip else 1
+        return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * zoom * flips
+
+    def _one(self, random: Generator) -> Crop:
+        side, linear = self.framing.crop_px, self._turn(random)
+        reach = side / 2 / np.abs(linear).max(axis=0)
+        if self._objects and random.random() < AROUND_AN_OBJECT:
+            index, row = self._objects[np.searchsorted(self._chance, random.random() * self._chance[-1])]
+            source = self.whole(index)
+            middle = centres(source.boxes[row]) + random.uniform(-0.9, 0.9, 2) * reach
+        else:
+            source = self.whole(int(random.integers(len(self.dataset.samples))))
+            middle = random.random(2) * source.image.shape[1::-1]
+        size = np.array(source.image.shape[1::-1])
+        # Mostly inside the image, but with enough padding for the network to know it.
+        margin = np.minimum(reach * (1 if random.random() < 0.8 else 0.7), size / 2)
+        shift = np.rint(side / 2 - linear @ middle.clip(margin, size - margin))
+        matrix = np.c_[linear, shift + linear.sum(axis=1) / 2 - 0.5]  # OpenCV counts from the pixel's centre
+        fill = PADDING if random.random() < 0.5 else int(source.image[::16, ::16].mean())
+        bands = [source.image[..., first : first + 4] for first in range(0, source.image.shape[2], 4)]
+        image = np.dstack([cv2.warpAffine(part, matrix, (side, side), borderValue=(fill,) * 4) for part in bands])
+        # A turned box is taken as that of the ellipse inside it, which is nearer to most objects than its corners.
+        boxes = from_centres(
+            np.c_[centres(source.boxes) @ linear.T + shift, np.sqrt(sizes(source.boxes) ** 2 @ (linear**2).T)]
+        )
+        return Crop(image, boxes, source.labels)
+
+    def draw(self, random: Generator) -> Crop:
+        side, visibility = self.framing.crop_px, self.framing.visibility
+        crop = self._one(random).within(np.array([0, 0, side, side]), visibility)
+        if random.random() < self.policy.mosaic:
+            x, y = random.integers(side // 4, side * 3 // 4, 2)
+            parts = [crop.within(np.array([0, 0, x, y]), visibility)]
+            for x0, y0, x1, y1 in ((x, 0, side, y), (0, y, x, side), (x, y, side, side)):
+                parts.append(self._one(random).within(np.array([x0, y0, x1, y1]), visibility))
+                crop.image[y0:y1, x0:x1] = parts[-1].image[y0:y1, x0:x1]
+            crop = Crop(crop.image, np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts]))
+        return Crop(
+            preprocess(self.policy.recolour(crop.image, random), self.framing.preprocess), crop.boxes, crop.labels
+        )
+
+    def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
+        random = np.random.default_rng(seed)
+        return [self.draw(random) for _ in range(size)]

@@ -1,0 +1,94 @@
+"""A trained network as one ONNX file, checked against torch, with its card."""
+
+import json
+import warnings
+from pathlib import Path
+
+import numpy as np
+import onnx
+import torch
+from onnx import numpy_helper
+
+from bathyscope.boxes import Array
+from bathyscope.detectors.card import METADATA_KEY, Card
+from bathyscope.detectors.checks import misfit
+from bathyscope.detectors.model import Model
+from bathyscope.errors import ModelError
+from bathyscope.training.networks.base import Network, as_tensor
+
+OPSET = 17
+
+
+def _deepness_keys(card: Card) -> dict[str, str]:
+    """Only for what Deepness can run as we do."""
+    if card.layout != "yolo" or card.preprocess != "none":
+        return {}
+    keys = {
+        "model_type": "Detector",
+        "det_type": "YOLO_Ultralytics",
+        "class_names": dict(enumerate(card.classes)),
+        "tile_size": card.tile_px,
+        "tiles_overlap": round(card.overlap * 100),
+        "det_conf": card.threshold,
+        "det_iou_thresh": card.nms_iou,
+    }
+    return {
+        key: json.dumps(value)
+        for key, value in (keys | ({"resolution": card.gsd_m * 100} if card.gsd_m else {})).items()
+    }
+
+
+def write_card(path: Path, card: Card, others: dict[str, str] | None = None) -> None:
+    graph = onnx.load(path)
+    kept = {entry.key: entry.value for entry in graph.metadata_props}
+    onnx.helper.set_model_props(graph, kept | (others or {}) | _deepness_keys(card) | {METADATA_KEY: card.to_json()})
+    onnx.save(graph, path)
+
+
+def export(network: Network, path: Path, card: Card, examples: list[Array]) -> None:
+    """`examples` are real crops with objects in them."""
+    free = {0: "batch", 2: "height", 3: "width"}
+    axes = (
+        {"images": free} | {name: free | {2: "rows", 3: "columns"} for name in network.outputs}
+        if network.free_size
+        else None
+    )
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        # Unfolded weights keep their names, so that training can start again from the file. Runtimes fold them.
+        torch.onnx.export(
+            network, (as_tensor(examples[:1]),), str(path), input_names=["images"], output_names=list(network.outputs),
+            dynamic_axes=axes, opset_version=OPSET, dynamo=False, do_constant_folding=False,
+        )  # fmt: skip
+    write_card(path, card, network.metadata())
+    model = Model(str(path))
+    for image in examples:
+        with torch.no_grad():
+            ours = [output.numpy() for output in network.eval()(as_tensor([image]))]
+        theirs = model.run(model.session, model.feed(image[None]))
+        score, px = misfit(*(model.decode(outputs, 0, image.shape[1::-1], 0.0, raw=True) for outputs in (ours, theirs)))
+        if score or px:
+            raise ModelError(
+                f"The ONNX export differs from the trained network, by {score:.3f} in score and {px:.2f} px."
+            )
+
+
+def load_weights(network: Network, path: Path) -> float:
+    """Take the weights that fit from an earlier export, and say what share of the network that is."""
+    graph = onnx.load(path).graph
+    stored = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
+    # The exporter keeps equal tensors once, and names the others through Identity nodes.
+    stored |= {
+        node.output[0]: stored[node.input[0]]
+        for node in graph.node
+        if node.op_type == "Identity" and node.input[0] in stored
+    }
+    state = network.state_dict()
+    fitting = {
+        k: torch.from_numpy(np.array(v)) for k, v in stored.items() if k in state and v.shape == tuple(state[k].shape)
+    }
+    network.load_state_dict(fitting, strict=False)
+    return float(
+        sum(p.numel() for name, p in network.named_parameters() if name in fitting)
+        / sum(p.numel() for p in network.parameters())
+    )

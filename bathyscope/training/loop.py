@@ -1,0 +1,166 @@
+"""Fit a network within a budget of time or steps, keeping the state that validates best."""
+
+import copy
+import logging
+import math
+import time
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+
+from bathyscope.detectors.card import Card
+from bathyscope.detectors.decoders import DECODERS
+from bathyscope.detectors.decoders.request import Request
+from bathyscope.errors import ModelError
+from bathyscope.evaluation import metrics
+from bathyscope.evaluation.matching import Comparison, Rule, in_images
+from bathyscope.jobs.spec import Progress
+from bathyscope.training.crops import Crop, Crops
+from bathyscope.training.networks.base import Network, as_tensor
+
+log = logging.getLogger(__name__)
+
+ROUNDS = 10  # validations in a run
+WARM_UP = 0.04
+SAVE_EVERY_S = 20.0
+AS_GOOD = (
+    0.01  # a later state that validates this near the best is preferred: validation is noisy, and it has seen more
+)
+
+
+@dataclass(frozen=True)
+class Schedule:
+    seconds: float
+    steps: int | None  # takes the place of the seconds, and makes the run repeatable
+    batch: int
+    learning_rate: float
+    patience: int
+    seed: int
+
+
+@dataclass
+class State:
+    step: int = 0
+    seconds: float = 0.0
+    best: dict[str, Any] | None = None
+    history: list[dict[str, float]] = field(default_factory=list)
+
+
+@torch.no_grad()
+def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float]:
+    card, device, found = Card(**network.card), next(network.parameters()).device, []
+    at_once = 16 if network.free_size else 1
+    for first in range(0, len(crops), at_once):
+        images = as_tensor([crop.image for crop in crops[first : first + at_once]], device)
+        outputs = [output.cpu().numpy() for output in network(images)]
+        for index in range(len(images)):
+            named = {
+                k: v if card.layout == "torchvision" else v[index]
+                for k, v in zip(network.outputs, outputs, strict=True)
+            }
+            found.append(DECODERS[card.layout](Request(named, images.shape[:1:-1], 0.02, card)).strongest_first()[:300])
+    sites = np.zeros(len(crops), int)
+    truth, ignored = (
+        in_images(
+            [c.boxes[(c.labels >= 0) == side] for c in crops], [c.labels[(c.labels >= 0) == side] for c in crops], sites
+        )
+        for side in (True, False)
+    )
+    boxes = in_images(
+        [part.xyxy for part in found], [part.label for part in found], sites, [part.score for part in found]
+    )
+    table = metrics.precision_table(Comparison(boxes, truth, network.blueprint.classes, ("",), rule, ignored))
+    ap50, ap50_95 = metrics.mean(table[:, 0]) or 0.0, metrics.mean(table) or 0.0
+    return {"ap50": ap50, "ap50_95": ap50_95, "fitness": (ap50 + ap50_95) / 2}
+
+
+class Trainer:
+    def __init__(self, network: Network, schedule: Schedule, checkpoint: Path, device: str) -> None:
+        self.schedule, self.checkpoint, self.device = schedule, checkpoint, device
+        self.network = network.to(device, memory_format=torch.channels_last)
+        self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
+        learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
+        groups = [
+            {"params": [p for p in learning if p.ndim > 1], "weight_decay": 0.02},
+            {"params": [p for p in learning if p.ndim <= 1], "weight_decay": 0.0},
+        ]
+        self.optimizer = torch.optim.AdamW(groups, schedule.learning_rate, fused=device != "mps")
+        self._pairs = [
+            [t for t in n.state_dict().values() if t.is_floating_point()] for n in (self.average, self.network)
+        ]
+        self.state = State()
+        if checkpoint.is_file():
+            stored = torch.load(checkpoint, map_location=device, weights_only=True)
+            for name, part in self._parts().items():
+                part.load_state_dict(stored[name])
+            self.state = State(**stored["state"])
+            log.info("Resuming an earlier run at step %d.", self.state.step)
+
+    def _parts(self) -> dict[str, Any]:
+        return {"network": self.network, "average": self.average, "optimizer": self.optimizer}
+
+    def _save(self) -> None:
+        draft = self.checkpoint.with_suffix(".part")
+        torch.save(
+            {"state": vars(self.state), **{name: part.state_dict() for name, part in self._parts().items()}}, draft
+        )
+        draft.replace(self.checkpoint)
+
+    @property
+    def done(self) -> float:
+        schedule = self.schedule
+        return self.state.step / schedule.steps if schedule.steps else self.state.seconds / schedule.seconds
+
+    def _step(self, crops: list[Crop]) -> float:
+        rate = min(1, (self.done + 1e-3) / WARM_UP) * (0.01 + 0.495 * (1 + math.cos(math.pi * self.done)))
+        for group in self.optimizer.param_groups:
+            group["lr"] = self.schedule.learning_rate * rate
+        loss = self.network.loss(as_tensor([crop.image for crop in crops], self.device), crops)
+        if not torch.isfinite(loss):
+            raise ModelError("Training diverged: the loss is not a number. Lower --learning-rate.")
+        self.optimizer.zero_grad()
+        loss.backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0, foreach=True)
+        self.optimizer.step()
+        self.state.step += 1
+        torch._foreach_lerp_(*self._pairs, max(0.002, min(1.0, 20 / (self.state.step + 19))))
+        return float(loss.detach())
+
+    def _round(self, losses: list[float], held_out: list[Crop], rule: Rule) -> bool:
+        """Validate, and say whether to go on."""
+        state = self.state
+        scores = validate(self.average, held_out, rule)
+        state.history.append({"step": state.step, "seconds": state.seconds, "loss": float(np.mean(losses)), **scores})
+        log.info("Step %(step)d, %(seconds).0f s: loss %(loss).3f, validation AP50 %(ap50).3f.", state.history[-1])
+        fitness = np.array([entry["fitness"] for entry in state.history])
+        kept = np.flatnonzero(fitness >= fitness.max() - AS_GOOD)[-1]
+        if kept == len(fitness) - 1:
+            state.best = copy.deepcopy(self.average.state_dict())
+        if stop := 0 < self.schedule.patience <= len(fitness) - 1 - kept:
+            log.info("Stopping early: validation has been below its best for %d rounds.", self.schedule.patience)
+        return not stop
+
+    def fit(self, crops: Crops, held_out: list[Crop], rule: Rule, progress: Progress) -> Network:
+        state, losses = self.state, []
+        started = saved = time.monotonic()
+        started -= state.seconds
+        self.network.train()
+        while self.done < 1:
+            losses.append(self._step(crops.batch(self.schedule.batch, (self.schedule.seed, state.step))))
+            state.seconds = time.monotonic() - started
+            progress(min(1.0, self.done))
+            # A slow network gets fewer rounds, so that validation does not eat the budget.
+            due = self.done * ROUNDS >= len(state.history) + 1 and len(losses) >= 10
+            if due or self.done >= 1:
+                if not self._round(losses, held_out, rule):
+                    break
+                losses = []
+            if time.monotonic() - saved > SAVE_EVERY_S:
+                self._save()
+                saved = time.monotonic()
+        self._save()
+        self.average.load_state_dict(state.best)
+        return self.average.to("cpu", memory_format=torch.contiguous_format)
