@@ -4,7 +4,9 @@ import argparse
 import logging
 import signal
 import sys
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 from tqdm import tqdm
 
@@ -12,9 +14,10 @@ from bathyscope import __version__
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.spec import NUMBER_LISTS, Parameter
+from bathyscope.jobs.spec import NUMBER_LISTS, Parameter, Progress
 
 FAILED, BAD_SETTINGS, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
+LINE_EVERY_S = 10.0
 
 
 def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
@@ -57,6 +60,25 @@ class _Console(logging.Handler):
         tqdm.write(prefix + record.getMessage(), file=sys.stderr)
 
 
+@contextmanager
+def _progress_bar() -> Iterator[Progress]:
+    """A bar on a terminal; in a log file, a plain line now and then."""
+    times = "{elapsed} gone, {remaining} left"
+    started = printed = time.monotonic()
+
+    def print_line(fraction: float) -> None:
+        nonlocal printed
+        if time.monotonic() - printed > LINE_EVERY_S:
+            printed = time.monotonic()
+            print(tqdm.format_meter(fraction, 1.0, printed - started, bar_format="{percentage:.0f}%, " + times), file=sys.stderr)
+
+    if not sys.stderr.isatty():
+        yield print_line
+        return
+    with tqdm(total=1.0, bar_format="{percentage:3.0f}%|{bar}| " + times, leave=False, delay=0.2, miniters=0) as bar:
+        yield lambda fraction: bar.update(min(fraction, 0.999) - bar.n)
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     given = vars(build_parser().parse_args(_with_coordinates_attached(arguments or sys.argv[1:])))
     job = JOBS[given.pop("job")]
@@ -64,11 +86,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log.handlers, log.propagate = [_Console()], False
     log.setLevel(logging.INFO)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
-    shape = "{percentage:3.0f}%|{bar}| {elapsed} gone, {remaining} left"
-    pause_s = 0.2 if sys.stderr.isatty() else 10.0  # a log file wants few lines
     try:
-        with tqdm(total=1.0, bar_format=shape, leave=False, delay=pause_s, mininterval=pause_s, miniters=0) as bar:
-            result = job.run(given, lambda fraction: bar.update(min(fraction, 0.999) - bar.n))
+        with _progress_bar() as progress:
+            result = job.run(given, progress)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on.", file=sys.stderr)
         return INTERRUPTED

@@ -10,7 +10,8 @@ from pathlib import Path
 import filelock
 import platformdirs
 
-from bathyscope.errors import OutputError
+from bathyscope.errors import OutputError, SettingsError
+from bathyscope.jobs.spec import Settings
 
 
 def cache_folder(name: str) -> Path:
@@ -65,3 +66,18 @@ def _move(draft: Path, target: Path) -> None:
             _move(child, target / child.name)
     else:
         draft.replace(target)
+
+
+@contextmanager
+def staged_outputs(settings: Settings, outputs: tuple[str, ...], inputs: tuple[str, ...] = ()) -> Iterator[dict[str, Path]]:
+    """The draft of each output that is asked for, by the name of its setting. None may replace an input."""
+    paths = {name: Path(path) for name in outputs if (path := getattr(settings, name))}
+    # A GeoPackage keeps its other layers, so it alone may be both read and written.
+    taken = [Path(path.partition("|")[0]).resolve() for name in inputs if (path := getattr(settings, name))]
+    taken = [path for path in taken if path.suffix.lower() != ".gpkg"]
+    for path in paths.values():
+        if path.resolve() in taken:
+            raise SettingsError(f"{path} is given twice, and would be overwritten. Choose another name for the output.")
+        taken.append(path.resolve())
+    with ExitStack() as stack:
+        yield {name: stack.enter_context(staged(path, settings.overwrite)) for name, path in paths.items()}

@@ -76,3 +76,9 @@ def pairs_within(a: Array, b: Array, radius_m: Array) -> tuple[Array, Array]:
 
 def utm_at(lon: float, lat: float) -> CRS:
     return parse_crs(f"EPSG:{(32601 if lat >= 0 else 32701) + int((lon + 180) % 360 // 6)}")
+
+
+def moved_m(start: Array, offsets: Array) -> Array:
+    """The points that lie so many metres east and north of one."""
+    lon, lat = np.broadcast_to(start, offsets.shape).T
+    return np.column_stack(GEOD.fwd(lon, lat, np.degrees(np.arctan2(*offsets.T)), lengths(offsets))[:2])

@@ -19,6 +19,7 @@ FIELDS: dict[str, type] = {
     "px_xmin": float, "px_ymin": float, "px_xmax": float, "px_ymax": float,
 }  # fmt: skip
 WHOLE_FIELDS = tuple(name for name, kind in FIELDS.items() if kind is int)
+STATUSES = ("new", "confirmed", "rejected", "unsure")
 PIXEL_FIELDS = ("px_xmin", "px_ymin", "px_xmax", "px_ymax")
 ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE = 2.0, 0.15  # for a model with no measured error
 
@@ -95,6 +96,11 @@ def lonlat(candidates: Layer) -> Array:
 
 def pixel_boxes(candidates: Layer) -> Array:
     return np.column_stack([candidates[name] for name in PIXEL_FIELDS])
+
+
+def statuses(candidates: Layer) -> Array:
+    """Whatever way they were typed."""
+    return np.array([(status or "").strip().lower() or "new" for status in candidates["status"]], object)
 
 
 def named(candidates: Layer) -> Layer:

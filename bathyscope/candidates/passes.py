@@ -1,18 +1,18 @@
 """One object that several inputs show becomes one candidate."""
 
+from collections import defaultdict
+
 import numpy as np
 import shapely
 
 from bathyscope.boxes import Array, components
 from bathyscope.candidates.fields import lonlat
 from bathyscope.candidates.layer import Layer
-from bathyscope.geodesy import lengths, offsets_m, pairs_within
+from bathyscope.geodesy import lengths, offsets_m, on_earth, pairs_within
 
 
-def join_passes(candidates: Layer, source: Array, footprints: Array, distance_m: float | None) -> Layer:
+def _join_passes(candidates: Layer, source: Array, footprints: Array, distance_m: float | None) -> Layer:
     """`source` numbers each candidate's input, and `footprints` holds what was searched in each input."""
-    if distance_m == 0 or not len(candidates):
-        return candidates
     position = lonlat(candidates)
     reach = candidates["length_m"] + candidates["pos_err_m"] if distance_m is None else np.full(len(source), distance_m)
     a, b = pairs_within(position, position, np.nan_to_num(reach))
@@ -42,3 +42,15 @@ def join_passes(candidates: Layer, source: Array, footprints: Array, distance_m:
         confidence=np.maximum.reduceat(candidates["confidence"][best_first], starts),
         pos_err_m=np.fmax(candidates["pos_err_m"][speaker], np.maximum.reduceat(spread, starts)),
     )
+
+
+def one_list(parts: list[Layer], coverage: Layer, distance_m: float | None) -> Layer:
+    """The candidates of all inputs, the most confident first."""
+    candidates, parts = Layer.joined(parts), [part for part in parts if len(part)]
+    if len(parts) > 1 and distance_m != 0 and on_earth(candidates.crs):
+        areas = defaultdict(list)
+        for name, area in zip(coverage["source"], shapely.make_valid(coverage.geometry), strict=True):
+            areas[name].append(area)
+        footprints = np.array([shapely.union_all(areas[part["source"][0]]) for part in parts], object)
+        candidates = _join_passes(candidates, np.repeat(np.arange(len(parts)), [len(part) for part in parts]), footprints, distance_m)
+    return candidates.rows(np.argsort(-candidates["confidence"], kind="stable"))

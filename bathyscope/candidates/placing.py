@@ -72,6 +72,11 @@ def surroundings(layer: Layer, georef: Georef) -> list[Array]:
     return [np.r_[xy.min(axis=0) - margin, xy.max(axis=0) + margin] + (turn, 0, turn, 0) for turn in turns]
 
 
+def near_raster(layer: Layer, georef: Georef) -> Layer:
+    windows = shapely.union_all([shapely.box(*bounds) for bounds in surroundings(layer, georef)])
+    return layer.rows(shapely.intersects(windows, shapely.envelope(layer.geometry)))
+
+
 def region_in_pixels(area: Layer, georef: Georef, name: str) -> shapely.Geometry:
     area = comparable(area, georef.placed, name)
     pieces = []

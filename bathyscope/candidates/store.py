@@ -21,7 +21,7 @@ from bathyscope.geodesy import WGS84
 
 FORMAT_VERSION = 1
 RECORD_KEY = "BATHYSCOPE_RUN"
-GRADE_COLOURS: dict[str, str] = {}
+GRADE_COLOURS = {"clear": "0,200,120", "fair": "190,220,60", "poor": "255,150,0", "severe": "230,30,30", "unknown": "170,170,190"}
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def write_styled(path: Path, layer: Layer, name: str, qml: str, **options: Any) 
 
 
 def write_coverage(path: Path, coverage: Layer) -> None:
-    write_styled(path, coverage, "coverage", coloured_by("quality", GRADE_COLOURS, 25), kind="MultiPolygon")
+    write_styled(path, coverage, "coverage", coloured_by("quality", GRADE_COLOURS, 25, coverage), kind="MultiPolygon")
 
 
 def write_result(path: Path, stored: Stored, as_points: bool) -> None:

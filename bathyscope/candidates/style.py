@@ -4,6 +4,10 @@ from collections.abc import Mapping, Sequence
 from itertools import cycle
 from xml.etree.ElementTree import Element, SubElement, tostring  # nosec B405: XML is only written here
 
+import shapely
+
+from bathyscope.candidates.layer import Layer
+
 # They stand out on water and on sonar, and for the colour-blind.
 COLOURS = ("255,0,170", "0,229,255", "255,214,0", "118,255,3", "255,109,0", "179,136,255", "255,255,255", "41,121,255")
 BY_STATUS = (
@@ -80,9 +84,31 @@ def candidate_style(labels: Sequence[str], as_points: bool) -> str:
     return tostring(root, encoding="unicode")
 
 
-def coloured_by(field: str, colours: Mapping[str, str], fill_alpha: int) -> str:
-    """Polygons with one colour for each value of a field."""
-    root, symbols = _categories(field, list(colours), 2)
+def coloured_by(field: str, colours: Mapping[str, str], fill_alpha: int, layer: Layer) -> str:
+    """One colour for each value of a field."""
+    as_points = bool(len(layer)) and (shapely.get_type_id(layer.geometry) == 0).all()
+    root, symbols = _categories(field, list(colours), 0 if as_points else 2)
     for symbol, colour in zip(symbols, [*colours.values(), "0,229,255"], strict=True):
-        _part(symbol, "SimpleFill", {"color": f"{colour},{fill_alpha}", "outline_color": colour, "outline_width": 0.3})
+        _part(symbol, "SimpleMarker" if as_points else "SimpleFill", {"color": f"{colour},{fill_alpha}", "outline_color": colour, "outline_width": 0.3})
+    return tostring(root, encoding="unicode")
+
+
+def heat_style() -> str:
+    """For a raster from 0 to 1: clear where it is cold."""
+    root = Element("qgis", version="3.34.0")
+    renderer = SubElement(SubElement(root, "pipe"), "rasterrenderer", type="singlebandpseudocolor", band="1", opacity="1", classificationMin="0", classificationMax="1")
+    ramp = SubElement(SubElement(renderer, "rastershader"), "colorrampshader", colorRampType="INTERPOLATED")
+    for value, colour, alpha in (("0", "#2040ff", "0"), ("0.2", "#2040ff", "20"), ("0.5", "#ff00aa", "120"), ("1", "#ffff00", "190")):
+        SubElement(ramp, "item", value=value, label=value, color=colour, alpha=alpha)
+    return tostring(root, encoding="unicode")
+
+
+def line_style() -> str:
+    root = Element("qgis", version="3.34.0", styleCategories="Symbology")
+    symbols = SubElement(SubElement(root, "renderer-v2", type="singleSymbol"), "symbols")
+    symbol = SubElement(symbols, "symbol", name="0", type="line", alpha="1")
+    _part(symbol, "SimpleLine", {"line_color": COLOURS[2], "line_width": 0.4})
+    head = SubElement(_part(symbol, "MarkerLine", {"placements": "LastVertex", "rotate": 1}), "symbol", name="@0@1", type="marker", alpha="1")
+    _part(head, "SimpleMarker", {"name": "filled_arrowhead", "color": COLOURS[2], "outline_style": "no", "size": 3})
+    SubElement(root, "layerGeometryType").text = "1"
     return tostring(root, encoding="unicode")

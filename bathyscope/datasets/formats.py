@@ -11,6 +11,7 @@ import rasterio
 import yaml
 from defusedxml import ElementTree
 
+from bathyscope.candidates.labels import UNNAMED
 from bathyscope.candidates.tables import Table, folded, read_table
 from bathyscope.datasets.folder import Folder, image_size
 from bathyscope.datasets.sample import Label
@@ -21,7 +22,6 @@ Entries = Iterator[tuple[Path | str, list[Label]]]
 IMAGE_COLUMNS = ("image", "imagepath", "filename", "file", "imagename", "imageid", "path")
 LABEL_COLUMNS = ("label", "labelname", "class", "classname", "category", "name")
 BOX_COLUMNS = (("xmin", "ymin", "xmax", "ymax"), ("x1", "y1", "x2", "y2"), ("left", "top", "right", "bottom"))
-UNNAMED = "object"
 
 
 def column(table: Table, *names: str) -> int | None:
@@ -121,12 +121,13 @@ def _biigle_box(shape: str, numbers: list[float], name: str, point_px: float | N
     return _around(name, points)
 
 
+def is_header(names: list[str]) -> bool:
+    layouts = (*BOX_COLUMNS, ("shapename", "points"))
+    return any(name in names for name in IMAGE_COLUMNS) and any(set(group) <= set(names) for group in layouts)
+
+
 def read_csv(file: Path, folder: Folder, classes: list[str], point_px: float | None = None) -> Entries:
     """A box a row, or BIIGLE's annotation report."""
-
-    def is_header(names: list[str]) -> bool:
-        layouts = (*BOX_COLUMNS, ("shapename", "points"))
-        return any(name in names for name in IMAGE_COLUMNS) and any(set(group) <= set(names) for group in layouts)
 
     table = read_table(file, is_header)
     if table is None:

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 from yaml import YAMLError
 
 from bathyscope.candidates.tables import read_table
@@ -15,6 +16,7 @@ from bathyscope.datasets.folder import Folder
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.sites import guess_sites
 from bathyscope.errors import DatasetError
+from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 
 log = logging.getLogger(__name__)
 
@@ -115,7 +117,7 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
                 sample,
                 stratum=facts.get("stratum", ""),
                 source=facts.get("source", ""),
-                loose=stored.get("loose", False),
+                loose=stored.get("loose", False), generated=stored.get("generated", False),
             )
         )
     names = dict.fromkeys([*classes, *sorted({name for sample in samples for name in sample.names})])
@@ -124,3 +126,27 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
 
 def read_datasets(paths: Sequence[str | Path], unlabelled: str = "skip", point_px: float | None = None) -> Dataset:
     return Dataset.joined([_read_one(Path(path), unlabelled, point_px) for path in paths])
+
+
+def with_pixel_sizes(dataset: Dataset, image_gsd_m: float | None) -> Dataset:
+    """A georeferenced image knows its own pixel size."""
+    samples = []
+    for sample in dataset.samples:
+        pixel_m = None
+        if sample.gsd_m is None and sample.path.suffix.lower() in (".tif", ".tiff", ".jp2"):
+            with gdal_settings(), Raster(sample.path, Reading()) as raster:
+                pixel_m = raster.georef.pixel_m
+        samples.append(replace(sample, gsd_m=sample.gsd_m or (float(np.mean(pixel_m)) if pixel_m else image_gsd_m)))
+    return dataset.only(samples)
+
+
+
+
+def is_dataset(path: Path) -> bool:
+    """As against a vector layer."""
+    ending = path.suffix.lower()
+    if ending == ".csv" and path.is_file():
+        return read_table(path, formats.is_header) is not None
+    if ending == ".json" and path.is_file():
+        return b'"FeatureCollection"' not in path.read_bytes()
+    return ending in (".yaml", ".yml", ".xml") or (path.is_dir() and ending != ".gdb")

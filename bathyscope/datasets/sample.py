@@ -23,6 +23,7 @@ class Sample:
     source: str = ""
     gsd_m: float | None = None
     loose: bool = False  # the boxes hold their objects but are not tight around them
+    generated: bool = False
 
     @property
     def names(self) -> list[str]:

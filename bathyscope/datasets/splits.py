@@ -40,16 +40,24 @@ def assign_sites(samples: Sequence[Sample], shares: Sequence[float], seed: int) 
     return dict(zip(sites, best.tolist(), strict=True))
 
 
+def _testable(dataset: Dataset) -> list[Sample]:
+    real = [sample for sample in dataset.samples if not sample.generated]
+    return real if any(sample.names for sample in real) else dataset.samples
+
+
 def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0) -> Dataset:
-    """Every sample gets a split. What the dataset fixes as validation or test stays so."""
+    """Every sample gets a split. What the dataset fixes as validation or test stays so.
+
+    Beside real labels, generated ones are only trained on: a score on them would say nothing.
+    """
     if validation + test >= 1:
         raise DatasetError("--validation and --test leave nothing to train on.")
     fixed = {sample.split for sample in dataset.samples}
     shares = [0.0 if name in fixed else share for name, share in (("val", validation), ("test", test))]
-    free = [sample for sample in dataset.samples if sample.split in ("", "train")]
+    free = [sample for sample in _testable(dataset) if sample.split in ("", "train")]
     parts = assign_sites(free, [1 - sum(shares), *shares], seed) if free else {}
     names = ("train", "val", "test")
-    samples = [replace(s, split=names[parts[s.site]]) if s.split in ("", "train") else s for s in dataset.samples]
+    samples = [replace(s, split=names[parts.get(s.site, 0)]) if s.split in ("", "train") else s for s in dataset.samples]
     trained = {sample.site for sample in samples if sample.split == "train"}
     if leaking := sorted({sample.site for sample in samples if sample.split != "train"} & trained):
         log.warning(
@@ -62,10 +70,10 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
 
 def fold(dataset: Dataset, folds: int, index: int, validation: float, seed: int = 0) -> Dataset:
     """One of k folds as the test set; the rest is split again into training and validation."""
-    if len({sample.site for sample in dataset.samples}) < folds:
+    if len({sample.site for sample in _testable(dataset)}) < folds:
         raise DatasetError(f"{folds} folds need at least as many sites. Name the sites in a manifest.csv.")
-    parts = assign_sites(dataset.samples, [1 / folds] * folds, seed)
-    samples = [replace(sample, split="test" if parts[sample.site] == index else "") for sample in dataset.samples]
+    parts = assign_sites(_testable(dataset), [1 / folds] * folds, seed)
+    samples = [replace(sample, split="test" if parts.get(sample.site) == index else "") for sample in dataset.samples]
     return split(dataset.only(samples), validation, seed=seed)
 
 

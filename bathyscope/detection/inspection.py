@@ -8,7 +8,7 @@ from bathyscope.detection.survey import load_model, reading_for
 from bathyscope.detectors.model import Model
 from bathyscope.errors import SettingsError
 from bathyscope.imagery.raster import Raster, gdal_settings
-from bathyscope.jobs.models import shipped_models
+from bathyscope.jobs.models import is_model
 from bathyscope.jobs.spec import Progress, Result, Settings
 
 
@@ -38,7 +38,7 @@ def _about_model(model: Model) -> dict[str, Any]:
 
 
 def run(settings: Settings, progress: Progress) -> Result:
-    if settings.input and (settings.input in shipped_models() or settings.input.lower().endswith((".onnx", ".pt"))):
+    if settings.input and is_model(settings.input):
         settings.model, settings.input = settings.input, None
     if not settings.input and not settings.model:
         raise SettingsError("Give a raster, a model, or both.")

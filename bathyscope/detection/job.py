@@ -2,44 +2,31 @@
 
 import logging
 from collections import Counter
-from contextlib import ExitStack
 from pathlib import Path
 
 import numpy as np
-import shapely
 
 from bathyscope import __version__
 from bathyscope.candidates import geopackage
-from bathyscope.candidates.coverage import searched_km2
+from bathyscope.candidates.coverage import searched_km2, visibility_remark
 from bathyscope.candidates.deviation import with_deviation
 from bathyscope.candidates.fields import ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE, named
 from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.passes import join_passes
+from bathyscope.candidates.passes import one_list
 from bathyscope.candidates.placing import comparable
 from bathyscope.candidates.review import keep_decisions
 from bathyscope.candidates.store import Stored, coverage_file, read_result, write_coverage, write_result
 from bathyscope.candidates.tables import write_csv
-from bathyscope.candidates.vectors import LAYER_MARK, layer_names, read_layer, with_positions
+from bathyscope.candidates.vectors import layer_names, read_layer, with_positions
 from bathyscope.detection.search import Found
 from bathyscope.detection.survey import Converted, Survey, load_model, read_mask
 from bathyscope.errors import IncompleteError, OutputError, SettingsError, TableError
-from bathyscope.files import staged, write_errors
+from bathyscope.files import staged_outputs, write_errors
 from bathyscope.geodesy import on_earth
 from bathyscope.imagery.inputs import list_images
 from bathyscope.jobs.spec import Progress, Result, Settings
 
 log = logging.getLogger(__name__)
-
-
-def _refuse_overwriting_inputs(settings: Settings) -> None:
-    """A GeoPackage keeps its other layers, so it alone may be both read and written."""
-    outputs = [Path(path).resolve() for path in (settings.output, settings.coverage, settings.counts) if path]
-    inputs = [Path(p.partition(LAYER_MARK)[0]).resolve() for p in (settings.mask, settings.reference) if p]
-    for index, output in enumerate(outputs):
-        if output in outputs[:index] or (output in inputs and output.suffix.lower() != ".gpkg"):
-            raise SettingsError(
-                f"{output} is given twice, and would be overwritten. Choose another name for the output."
-            )
 
 
 def _read_reference(settings: Settings, survey: Survey) -> tuple[Layer, float | None]:
@@ -56,20 +43,6 @@ def _read_reference(settings: Settings, survey: Survey) -> tuple[Layer, float | 
     return reference, georef.pixel_m[0] / float(
         np.hypot(*np.diff(georef.to_map(np.array([[0.0, 0], [1, 0]])), axis=0)[0])
     )
-
-
-def _one_list(parts: list[Layer], found: list[Found], coverage: Layer, settings: Settings) -> Layer:
-    candidates = Layer.joined(parts)
-    if len(parts) > 1:
-        by_source = Counter(coverage["source"].tolist())
-        shapes = np.split(
-            shapely.make_valid(coverage.geometry), np.cumsum([by_source[one.plan.name] for one in found])[:-1]
-        )
-        footprints = np.array([group[0] if len(group) == 1 else shapely.union_all(group) for group in shapes], object)
-        source = np.repeat(np.arange(len(parts)), [len(part) for part in parts])
-        candidates = join_passes(candidates, source, footprints, settings.pass_distance)
-    candidates = candidates.rows(candidates["passes"] >= settings.min_passes)
-    return candidates.rows(np.argsort(-candidates["confidence"], kind="stable"))
 
 
 def _earlier_candidates(output: Path) -> Layer | None:
@@ -109,6 +82,7 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
     else:
         images = len(set(coverage["source"].tolist()))
         message = f"{found} in {images:,} image{'s' * (images != 1)} searched (the area is unknown)."
+    message += visibility_remark(coverage)
     if settings.reference:
         message += f" {len(deviations)} matched to known objects" + (
             f", mean deviation {deviations.mean():.3f} m." if len(deviations) else "."
@@ -145,7 +119,7 @@ def _record(
     return {
         "version": __version__,
         "settings": vars(settings) | {"confidence": survey.confidence},
-        "model": {"name": survey.model.name, "sha256": survey.model.digest, "classes": card.classes},
+        "model": {"name": survey.model.name, "path": str(survey.model.path.absolute()), "sha256": survey.model.digest, "classes": card.classes},
         "device": survey.detector.way,
         "on_map": on_earth(candidates.crs),
         "accuracy_known": known,
@@ -157,14 +131,8 @@ def _record(
 
 def run(settings: Settings, progress: Progress) -> Result:
     output, as_points = Path(settings.output), settings.geometry == "point"
-    _refuse_overwriting_inputs(settings)
-    with ExitStack() as stack:
-        drafts = {
-            path: stack.enter_context(staged(path, settings.overwrite))
-            for path in (settings.output, settings.coverage, settings.counts)
-            if path
-        }
-        draft = drafts[settings.output]
+    with staged_outputs(settings, ("output", "coverage", "counts"), ("mask", "reference")) as drafts:
+        draft = drafts["output"]
         if coverage_file(output).exists() and not settings.overwrite:
             raise OutputError(f"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
         survey = Survey(settings, load_model(settings), settings.confidence)
@@ -177,16 +145,17 @@ def run(settings: Settings, progress: Progress) -> Result:
         known = _read_reference(settings, survey) if settings.reference else None
         with survey.searched(progress) as found:
             parts, coverage = survey.layers(found, settings.accuracy, as_points)
-            candidates = _one_list(parts, found, coverage, settings)
+            candidates = one_list(parts, coverage, settings.pass_distance)
+            candidates = candidates.rows(candidates["passes"] >= settings.min_passes)
             if known:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
             result = _summary(candidates, coverage, survey, settings)
             record = _record(survey, found, settings, candidates, draft)
             if settings.counts:
-                _write_counts(drafts[settings.counts], parts, found, survey.model.card.classes)
+                _write_counts(drafts["counts"], parts, found, survey.model.card.classes)
             if settings.coverage:
-                with geopackage.updating(Path(settings.coverage), drafts[settings.coverage]):
-                    write_coverage(drafts[settings.coverage], coverage)
+                with geopackage.updating(Path(settings.coverage), drafts["coverage"]):
+                    write_coverage(drafts["coverage"], coverage)
             with geopackage.updating(output, draft):
                 if (earlier := _earlier_candidates(output)) is not None:
                     candidates = keep_decisions(candidates, earlier, as_points)

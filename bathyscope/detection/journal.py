@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 
 SAVE_EVERY_S = 1.0
 KEPT_FOR_S = 30 * 86_400
-SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, PRIMARY KEY (sweep, tile))"
+SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, grades, PRIMARY KEY (sweep, tile))"
 
 
 def fingerprint(path: Path) -> list[object]:
@@ -29,16 +29,17 @@ def fingerprint(path: Path) -> list[object]:
     return [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
-def _packed(seen: Seen) -> tuple[bytes, bytes | None, bytes | None]:
+def _packed(seen: Seen) -> tuple[bytes, bytes | None, bytes | None, str]:
     boxes = seen.boxes
     shapes = None if boxes.shape is None else shapely.GeometryCollection(list(boxes.shape)).wkb
-    return np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(), shapes, None if seen.area is None else seen.area.wkb
+    area = None if seen.area is None else seen.area.wkb
+    return np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(), shapes, area, json.dumps(seen.grades.tolist())
 
 
-def _unpacked(boxes: bytes, shapes: bytes | None, area: bytes | None) -> Seen:
+def _unpacked(boxes: bytes, shapes: bytes | None, area: bytes | None, grades: str) -> Seen:
     rows = np.frombuffer(boxes).reshape(-1, 6)
     outlines = None if shapes is None else shapely.get_parts(shapely.from_wkb(shapes))
-    return Seen(Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines), shapely.from_wkb(area))
+    return Seen(Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines), shapely.from_wkb(area), np.array(json.loads(grades), np.uint8))
 
 
 class Journal:
@@ -86,7 +87,7 @@ class Journal:
             try:
                 with closing(sqlite3.connect(self._path)) as database, database:
                     database.execute(SCHEMA)
-                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?)", self._unsaved)
+                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?)", self._unsaved)
             except sqlite3.Error as error:
                 log.warning(
                     "Progress cannot be saved in %s (%s), so this run cannot be resumed.", self._path.parent, error

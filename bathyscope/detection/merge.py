@@ -1,6 +1,6 @@
 """Join the views that overlapping tiles have of one object."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
@@ -9,6 +9,7 @@ from bathyscope.boxes import Array, Boxes, areas, components, intersection, iou,
 
 EDGE_PX = 2.0  # a box that ends this near its tile's edge was cut by it
 CONTAINED = 0.7
+FAVOUR_THE_WHOLE = 0.15  # a box of twice the length counts a quarter more
 OUTWARD = np.array([-1, -1, 1, 1])
 
 
@@ -137,12 +138,12 @@ def merge(method: str, boxes: Boxes, tile: Array, tiles: Array, threshold: float
 
 
 def across_scales(parts: list[Merged]) -> Merged:
-    """Of the boxes that several scales give for one object, or for a part of it, the strongest stands."""
+    """Of the boxes that several scales give for one object, one stands: a whole beats a slightly stronger part."""
     if len(parts) == 1:
         return parts[0]
     boxes, views = Boxes.joined([part.boxes for part in parts]), np.concatenate([part.views for part in parts])
     scale = np.repeat(np.arange(len(parts)), [len(part.boxes) for part in parts])
-    order = np.argsort(-boxes.score, kind="stable")
+    order = np.argsort(-boxes.score * areas(boxes.xyxy) ** FAVOUR_THE_WHOLE, kind="stable")
     boxes, views, scale = boxes[order], views[order], scale[order]
     strong, weak = touching(boxes.xyxy, boxes.xyxy)
     nested = np.maximum(
@@ -151,7 +152,9 @@ def across_scales(parts: list[Merged]) -> Merged:
     same = (
         (strong < weak) & (scale[strong] != scale[weak]) & (boxes.label[strong] == boxes.label[weak]) & (nested > 0.6)
     )
-    alive = np.ones(len(boxes), bool)
+    alive, score = np.ones(len(boxes), bool), boxes.score.copy()
     for winner, loser in zip(strong[same], weak[same], strict=True):
-        alive[loser] &= not alive[winner]
-    return Merged(boxes[alive], views[alive])
+        # A faint large box must not swallow a clear small one and take its score.
+        if alive[winner] and boxes.score[winner] >= 0.6 * boxes.score[loser]:
+            alive[loser], score[winner] = False, max(score[winner], score[loser])
+    return Merged(replace(boxes, score=score)[alive], views[alive])

@@ -39,13 +39,11 @@ def read_tiles(sweeps: Iterable[tuple[int, Sweep]], done: Container[Key]) -> Ite
             with Raster(sweep.path, sweep.reading) as raster:
                 yield (number, -1), raster.description()
                 grid = Grid(raster, sweep.scale)
+                traits = (raster.georef.mirrored, raster.black_is_nodata, min(sweep.scale), sweep.first)
                 for index, (rect, core) in enumerate(zip(sweep.tiles.tolist(), sweep.cores.tolist(), strict=True)):
                     if (number, index) not in done:
                         pixels = grid.read(tuple(rect))
-                        yield (
-                            (number, index),
-                            Tile(tuple(rect), tuple(core), pixels, raster.georef.mirrored, raster.black_is_nodata),
-                        )
+                        yield (number, index), Tile(tuple(rect), tuple(core), pixels, *traits)
         except ImageryError as error:
             yield (number, -1), error
 

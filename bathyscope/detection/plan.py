@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import logging
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +26,7 @@ MAX_PIXELS = 5e11
 MAX_TILES = 5_000_000
 MAX_ENLARGEMENT, MAX_REDUCTION = 10, 200
 SAME_SIZE = 0.02
+USEFUL_ENLARGEMENT, SMALLEST_LEVEL_PX = 3, 48
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,7 @@ class Sweep:
     step: tuple[float, float]  # source pixels in one pixel of a tile
     tiles: Array
     cores: Array
+    first: bool = True  # of several scales: the one that says what was searched
 
     @property
     def pixels(self) -> float:
@@ -62,39 +64,37 @@ def choose_tiling(model: Model, tile_px: int | None, overlap: float | None) -> T
     return Tiling(size, card.overlap if overlap is None else overlap, card.stride_px if free else None)
 
 
-def _scales(
-    raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]
-) -> list[tuple[float, float]]:
+def _scale(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]) -> tuple[float, float]:
     pixel_m, wanted_m = raster.georef.pixel_m, gsd_m or card.gsd_m
+    if pixel_m is None:
+        how = "several scales" if len(card.levels) > 1 else "its own pixels" if card.scale == 1 else f"{card.scale:g} times its size"
+        remarks.append((logging.INFO, f"The scale is unknown, so it is searched at {how}. --image-gsd gives the scale."))
+    elif wanted_m is None and max(pixel_m) > 1.2 * min(pixel_m):
+        remarks.append((logging.WARNING, "Its pixels are not square on the ground. --gsd resamples them to squares."))
     if pixel_m is None or wanted_m is None:
-        if pixel_m is None:
-            how = (
-                "its own pixels"
-                if card.scales == (1.0,)
-                else f"{', '.join(f'{s:g}' for s in card.scales)} times its size"
-            )
-            remarks.append(
-                (logging.INFO, f"The scale is unknown, so it is searched at {how}. --image-gsd gives the scale.")
-            )
-        elif max(pixel_m) > 1.2 * min(pixel_m):
-            remarks.append(
-                (logging.WARNING, "Its pixels are not square on the ground. --gsd resamples them to squares.")
-            )
-        return [(scale, scale) for scale in card.scales]
+        return card.scale, card.scale
     x, y = (side / wanted_m for side in pixel_m)
-    if max(x, y) > MAX_ENLARGEMENT or min(x, y) < 1 / MAX_REDUCTION:
+    if max(x, y) * min(card.levels) > MAX_ENLARGEMENT or min(x, y) < 1 / MAX_REDUCTION:
         raise LimitError(
             f"{raster.path} has pixels of {max(pixel_m):.3g} m, and the search needs {wanted_m:.3g} m. The limit is "
-            f"{MAX_ENLARGEMENT} times coarser or {MAX_REDUCTION} times finer. Check the CRS and the model, or pass --gsd."
+            f"{MAX_ENLARGEMENT} times coarser or {MAX_REDUCTION} times finer. "
+            "Check the CRS and the model, or pass --gsd."
         )
     if card.gsd_m and max(*pixel_m, wanted_m) > 2.5 * card.gsd_m:
-        remarks.append(
-            (logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect misses.")
-        )
+        missed = "misses" if len(card.levels) == 1 else "misses of small objects"
+        remarks.append((logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect {missed}."))
     if max(abs(x - 1), abs(y - 1)) <= SAME_SIZE:
-        return [(1.0, 1.0)]
+        return 1.0, 1.0
     remarks.append((logging.INFO, f"It is resampled to {wanted_m:g} m a pixel."))
-    return [(x, y)]
+    return x, y
+
+
+def scales_for(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]) -> list[tuple[float, float]]:
+    """Without the model's levels that only blur the picture, or leave too little of it to hold an object."""
+    scale, size = _scale(raster, card, gsd_m, remarks), raster.size
+    scales = [(scale[0] * level, scale[1] * level) for level in card.levels]
+    scales = [pair for pair in scales if max(pair) <= USEFUL_ENLARGEMENT] or scales[-1:]
+    return [pair for pair in scales if max(np.multiply(pair, size)) >= SMALLEST_LEVEL_PX] or scales[:1]
 
 
 def _sweep(raster: Raster, scale: tuple[float, float], tiling: Tiling, region: shapely.Geometry | None) -> Sweep:
@@ -133,9 +133,10 @@ def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: flo
         remarks.append((logging.WARNING, "It has no CRS, so lon and lat are empty. Set one in QGIS, or pass --crs."))
     if raster.reading.crs and georef.kind == "none":
         raise SettingsError(f"{raster.path} has no world file or other georeference, so --crs cannot place it.")
-    scales = _scales(raster, card, gsd_m, remarks)
+    scales = scales_for(raster, card, gsd_m, remarks)
     region = shapely.intersection_all([region_in_pixels(area, georef, name) for area in areas]) if areas else None
     shapely.prepare(region)
     if region is not None and not region.area:
         return Plan(name, georef, region, [], [(logging.INFO, "It lies outside the area to search.")])
-    return Plan(name, georef, region, [_sweep(raster, scale, tiling, region) for scale in scales], remarks)
+    sweeps = [replace(_sweep(raster, scale, tiling, region), first=scale == scales[0]) for scale in scales]
+    return Plan(name, georef, region, sweeps, remarks)

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, Boxes, centres, polygons
+from bathyscope.boxes import Array, Boxes, centres
 from bathyscope.detection.journal import Journal
 from bathyscope.detection.merge import OUTWARD, Merged, across_scales, merge
 from bathyscope.detection.pipeline import RECHECKED_TILES, RunnerGivenUp, Watch, read_tiles, run_tiles
-from bathyscope.detection.plan import Plan, Sweep
+from bathyscope.detection.plan import Plan
 from bathyscope.detection.tiles import Seen
+from bathyscope.detection.zones import Zones, zones_of
 from bathyscope.detectors.detector import Detector
 from bathyscope.errors import BathyscopeError, LimitError
 from bathyscope.jobs.spec import Progress
@@ -30,15 +31,7 @@ class Found:
     boxes: Boxes
     views: Array
     truncated: Array
-    searched: shapely.Geometry
-
-
-def _searched(sweep: Sweep, seen: list[Seen]) -> shapely.Geometry:
-    whole = np.array([tile.area is None for tile in seen], bool)
-    parts = [*polygons(sweep.cores[whole]), *(tile.area for tile in seen if tile.area is not None)]
-    return shapely.transform(
-        shapely.union_all(parts).simplify(1.5 if not whole.all() else 0), lambda xy: xy * sweep.step
-    )
+    zones: Zones
 
 
 def _at_the_edge(boxes: Boxes, searched: shapely.Geometry, margin_px: float) -> Array:
@@ -54,15 +47,15 @@ def _finish(plan: Plan, seen: list[list[Seen]], method: str, threshold: float, o
         tile = np.repeat(np.arange(len(tiles)), [len(one.boxes) for one in tiles])
         merged = merge(method, Boxes.joined([one.boxes for one in tiles]), tile, sweep.tiles, threshold, oriented)
         parts.append(Merged(merged.boxes.moved(sweep.step), merged.views))
-    merged, searched = across_scales(parts), _searched(plan.sweeps[0], seen[0])
+    merged, zones = across_scales(parts), zones_of(plan.sweeps[0], seen[0])
     boxes, views = merged.boxes, merged.views
     if boxes.shape is not None:
         boxes = replace(boxes, xyxy=shapely.bounds(boxes.shape)) if oriented else boxes
-    truncated = _at_the_edge(boxes, searched, NEAR_EDGE_PX * max(plan.sweeps[0].step))
+    truncated = _at_the_edge(boxes, zones.searched, NEAR_EDGE_PX * max(plan.sweeps[0].step))
     if plan.region is None:
-        return Found(plan, boxes, views, truncated, searched)
+        return Found(plan, boxes, views, truncated, zones)
     inside = shapely.intersects_xy(plan.region, *centres(boxes.xyxy).T)
-    return Found(plan, boxes[inside], views[inside], truncated[inside], searched.intersection(plan.region))
+    return Found(plan, boxes[inside], views[inside], truncated[inside], replace(zones, searched=zones.searched & plan.region))
 
 
 @dataclass

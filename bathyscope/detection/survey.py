@@ -12,9 +12,11 @@ import numpy as np
 import shapely
 
 from bathyscope import __version__
-from bathyscope.candidates.fields import Origin, describe_boxes, place
-from bathyscope.candidates.layer import Layer, unknown
-from bathyscope.candidates.placing import as_area, polygon_parts
+from bathyscope.boxes import centres
+from bathyscope.candidates.coverage import describe_coverage
+from bathyscope.candidates.fields import Origin, describe_boxes
+from bathyscope.candidates.layer import Layer
+from bathyscope.candidates.placing import as_area
 from bathyscope.candidates.vectors import read_layer
 from bathyscope.detection.journal import Journal, fingerprint
 from bathyscope.detection.plan import Plan, check_size, choose_tiling, plan_input
@@ -105,15 +107,18 @@ class Survey:
             log.log(level, "%s%s: %s", names[0], f" and {len(names) - 1} more" if len(names) > 1 else "", text)
 
     @contextmanager
-    def searched(self, progress: Progress) -> Iterator[list[Found]]:
-        """The work is kept for a later run until the block ends well, so write the result inside it."""
+    def searched(self, progress: Progress, whole: bool = False) -> Iterator[list[Found]]:
+        """The work is kept for a later run until the block ends well, so write the result inside it.
+
+        With `whole`, an input that cannot be read is an error.
+        """
         with Journal(self._identity) as journal:
             with gdal_settings():
                 found, failures = Search(
                     self.plans, self.detector, self.settings.merge, self.settings.merge_threshold
                 ).run(journal, progress)
             self.failures += failures
-            if not found:
+            if not found or (whole and self.failures):
                 raise self.failures[0]
             yield found
 
@@ -129,23 +134,10 @@ class Survey:
             accuracy = georef.accuracy_m if accuracy_m is None else accuracy_m
             origin = Origin(plan.name, georef, self.model.name, self.model.card, tuple(step), accuracy)
             layer = describe_boxes(one.boxes, origin, crs, as_points)
-            parts.append(layer.with_columns(views=one.views.astype(float), truncated=one.truncated.astype(float)))
-            area = shapely.MultiPolygon(list(polygon_parts(one.searched)))
-            if not area.is_empty:
-                curved = georef.kind != "affine" or georef.crs != crs
-                outline = place(np.array([area.segmentize(max(georef.size) / 32) if curved else area]), georef, crs)
-                columns = {
-                    "source": np.array([plan.name], object),
-                    "area_m2": np.array([georef.area_m2(area)], float),
-                    "quality": unknown(1, object),
-                }
-                coverage.append(Layer(outline, columns, crs))
-        nothing = Layer(
-            unknown(0, object),
-            {"source": unknown(0, object), "area_m2": unknown(0), "quality": unknown(0, object)},
-            crs,
-        )
-        return parts, Layer.joined([nothing, *coverage])
+            quality = one.zones.grades_at(centres(one.boxes.xyxy))
+            parts.append(layer.with_columns(views=one.views.astype(float), truncated=one.truncated.astype(float), quality=quality))
+            coverage.append(describe_coverage(one.zones.parts(), plan.name, georef, crs))
+        return parts, Layer.joined(coverage)
 
 
 @dataclass

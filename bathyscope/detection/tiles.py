@@ -1,6 +1,6 @@
 """What happens to one tile: hide its gaps, detect, and note what was really seen."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import cv2
 import numpy as np
@@ -11,6 +11,7 @@ from affine import Affine
 from bathyscope.boxes import Array, Boxes, Rect, centres, share_inside, sizes
 from bathyscope.detectors.detector import Detector
 from bathyscope.imagery.raster import Pixels
+from bathyscope.imagery.visibility import grade
 
 OUTLINE_STEP_PX = 2
 
@@ -22,10 +23,18 @@ class Tile:
     pixels: Pixels
     mirrored: bool = False
     keep_black_holes: bool = False
+    enlarged: float = 1.0
+    graded: bool = True
 
     @property
     def has_data(self) -> bool:
         return self.pixels.valid is None or bool(self.pixels.valid.any())
+
+    @property
+    def core_pixels(self) -> Pixels:
+        x0, y0, x1, y1 = np.subtract(self.core, self.rect[:2] * 2)
+        valid = self.pixels.valid
+        return Pixels(self.pixels.values[y0:y1, x0:x1], None if valid is None else valid[y0:y1, x0:x1])
 
 
 @dataclass(frozen=True)
@@ -34,6 +43,7 @@ class Seen:
 
     boxes: Boxes
     area: shapely.Geometry | None = None  # the part of the core that holds data; None for all of it
+    grades: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))  # of the cells of the core
 
 
 def _holes(valid: Array) -> Array:
@@ -63,11 +73,8 @@ def _on_data(boxes: Boxes, valid: Array) -> Boxes:
 
 
 def _area(tile: Tile) -> shapely.Geometry | None:
-    if tile.pixels.valid is None:
-        return None
-    x0, y0, x1, y1 = np.subtract(tile.core, tile.rect[:2] * 2)
-    valid = tile.pixels.valid[y0:y1, x0:x1]
-    if valid.all():
+    valid = tile.core_pixels.valid
+    if valid is None or valid.all():
         return None
     coarse = valid[::OUTLINE_STEP_PX, ::OUTLINE_STEP_PX]
     to_grid = Affine(OUTLINE_STEP_PX, 0, tile.core[0], 0, OUTLINE_STEP_PX, tile.core[1])
@@ -76,7 +83,9 @@ def _area(tile: Tile) -> shapely.Geometry | None:
     return shapely.MultiPolygon(parts).intersection(shapely.box(*tile.core))
 
 
-def _seen(tile: Tile, boxes: Boxes) -> Seen:
+def seen_in(tile: Tile, boxes: Boxes) -> Seen:
+    if not tile.has_data:
+        return Seen(Boxes.empty(), shapely.Polygon())
     if len(boxes):
         height, width = tile.pixels.values.shape[:2]
         frame = np.array([0, 0, width, height])
@@ -86,9 +95,10 @@ def _seen(tile: Tile, boxes: Boxes) -> Seen:
         if tile.pixels.valid is not None:
             valid = tile.pixels.valid
             boxes = _on_data(boxes, valid | _holes(valid) if tile.keep_black_holes else valid)
-    return Seen(boxes.moved(shift=tile.rect[:2]), _area(tile))
+    boxes, core = boxes.moved(shift=tile.rect[:2]), tile.core_pixels
+    return Seen(boxes, _area(tile), grade(core.values, core.valid, tile.enlarged)) if tile.graded else Seen(boxes)
 
 
 def search_batch(tiles: list[Tile], detector: Detector) -> list[Seen]:
     found = iter(detector([model_view(tile) for tile in tiles if tile.has_data]))
-    return [_seen(tile, next(found)) if tile.has_data else Seen(Boxes.empty(), shapely.Polygon()) for tile in tiles]
+    return [seen_in(tile, next(found) if tile.has_data else Boxes.empty()) for tile in tiles]

@@ -26,7 +26,8 @@ class Card:
     std: tuple[float, ...] = (1.0,)
     preprocess: str = "none"
     gsd_m: float | None = None
-    scales: tuple[float, ...] = (1.0,)  # enlargements to search at where the pixel sizes cannot be compared
+    scale: float = 1.0  # the enlargement to search at where the pixel sizes cannot be compared
+    levels: tuple[float, ...] = (1.0,)  # the search is repeated at these reductions, for objects of any size
     tile_px: int | None = None
     stride_px: int = 32  # a free input size is a multiple of this
     overlap: float = 0.2

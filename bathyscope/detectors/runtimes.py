@@ -1,6 +1,8 @@
 """The inference libraries, imported with their usage statistics off."""
 
+import ctypes
 import os
+import platform
 import sys
 from functools import cache
 from typing import Any
@@ -33,3 +35,11 @@ def openvino() -> Any:
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return int(os.environ.get("BATHYSCOPE_THREADS") or usable)
+
+
+def keep_freed_memory() -> None:
+    """glibc hands each large array back to the system, and then pays to have the next one zeroed."""
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, mmap_threshold = -1, -3
+        for setting in (trim_threshold, mmap_threshold):
+            ctypes.CDLL(None).mallopt(setting, 2**30)

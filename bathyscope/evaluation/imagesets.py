@@ -1,7 +1,8 @@
 """Run a model on a labelled set of images, and set its boxes beside the labels."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from typing import Any
 
 import numpy as np
@@ -20,19 +21,29 @@ log = logging.getLogger(__name__)
 LOWEST_CONFIDENCE = 0.001
 
 
-def search_settings(given: Mapping[str, Any]) -> Settings:
-    return Settings(**{parameter.name: parameter.checked(given.get(parameter.name)) for parameter in SEARCHING})
+@contextmanager
+def without_search_log() -> Iterator[None]:
+    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("detection", "detectors")]
+    for logger in loggers:
+        logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.setLevel(logging.NOTSET)
 
 
-def detect_in(dataset: Dataset, model: Model, given: Mapping[str, Any], progress: Progress = quiet) -> list[Found]:
-    """One result for each sample, down to the lowest confidence."""
-    survey = Survey(search_settings(given), model, LOWEST_CONFIDENCE)
-    survey.plan(
-        [sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m}
-    )
-    with survey.searched(progress) as found:
-        if survey.failures:
-            raise survey.failures[0]
+def planned_for(dataset: Dataset, model: Model, given: Mapping[str, Any], confidence: float = LOWEST_CONFIDENCE) -> Survey:
+    survey = Survey(Settings(**{p.name: p.checked(given.get(p.name)) for p in SEARCHING}), model, confidence)
+    survey.plan([sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m})
+    return survey
+
+
+def detect_in(
+    dataset: Dataset, model: Model, given: Mapping[str, Any], progress: Progress = quiet, confidence: float = LOWEST_CONFIDENCE
+) -> list[Found]:
+    """One result for each sample."""
+    with planned_for(dataset, model, given, confidence).searched(progress, whole=True) as found:
         return found
 
 

@@ -73,7 +73,7 @@ def levels(comparison: Comparison) -> Array:
     return IOUS if comparison.rule.kind == "iou" else np.zeros(1)
 
 
-def precision_table(comparison: Comparison, size_px2: tuple[float, float] | None = None) -> Array:
+def precision_table(comparison: Comparison, size_px2: tuple[float, float] | None = None, at: Array | None = None) -> Array:
     """AP by class and level; NaN for a class with no truth."""
     found, truth = comparison.found, comparison.truth
     low, high = size_px2 or (-np.inf, np.inf)
@@ -81,10 +81,11 @@ def precision_table(comparison: Comparison, size_px2: tuple[float, float] | None
     truth_counts = np.bincount(truth.label[~other_truth], minlength=len(comparison.classes))
     by_class = np.argsort(found.label, kind="stable")
     rows = np.split(by_class, np.searchsorted(found.label[by_class], np.arange(1, len(truth_counts))))
-    table = np.full((len(truth_counts), len(levels(comparison))), np.nan)
-    for column, level in enumerate(levels(comparison) if truth_counts.any() else ()):
+    at = levels(comparison) if at is None else at
+    table = np.full((len(truth_counts), len(at)), np.nan)
+    for column, level in enumerate(at if truth_counts.any() else ()):
         matched = comparison.match(level, other_truth if other_truth.any() else None)
-        skipped = np.where(matched >= 0, other_truth[matched], other_found | comparison.excused)
+        skipped = np.where(matched >= 0, np.r_[other_truth, False][matched], other_found | comparison.excused)
         for label, members in enumerate(rows):
             table[label, column] = _average_precision(matched[members[~skipped[members]]] >= 0, truth_counts[label])
     return table

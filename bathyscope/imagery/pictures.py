@@ -6,6 +6,9 @@ from pathlib import Path
 
 import cv2
 import numpy as np
+import rasterio
+from affine import Affine
+from pyproj import CRS
 
 from bathyscope.boxes import Array
 
@@ -20,8 +23,25 @@ def encode(image: Array, ending: str = ".png") -> bytes:
 
 def save(path: Path, image: Array) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_bytes(encode(image, path.suffix))  # OpenCV's own writer fails on some characters in a path
+    if path.suffix == ".tif":  # any number of bands
+        height, width, count = image.shape
+        with rasterio.open(path, "w", "GTiff", width, height, count, dtype="uint8", photometric="minisblack") as file:
+            file.write(image.transpose(2, 0, 1))
+    else:
+        path.write_bytes(encode(image, path.suffix))  # OpenCV's own writer fails on some characters in a path
     return path
+
+
+def save_lossless(stem: Path, image: Array) -> Path:
+    return save(stem.with_suffix(".png" if np.atleast_3d(image).shape[2] in (1, 3) else ".tif"), image)
+
+
+def save_placed(path: Path, image: Array, corners: Array, crs: CRS | None) -> None:
+    """A PNG that labelling tools read and QGIS places. `corners`: the map's (0, 0), (1, 0) and (0, 1) of the pixels."""
+    (x, y), (a, d), (b, e) = corners[0], *(corners[1:] - corners[0])
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with rasterio.open(path, "w", "PNG", *image.shape[1::-1], image.shape[2], crs and crs.to_wkt(), Affine(a, b, x, d, e, y), "uint8") as file:
+        file.write(image.transpose(2, 0, 1))
 
 
 def data_url(image: Array) -> str:

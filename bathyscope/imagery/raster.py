@@ -203,6 +203,13 @@ class Raster:
         share = cv2.resize(self.rescued(pixels).astype(np.uint8) * 255, shape[::-1], interpolation=cv2.INTER_AREA)
         return replace(pixels, values=values, valid=share == 255)
 
+    def with_alpha(self) -> tuple[Array, Array]:
+        """A small picture whole, and its opacity from 0 to 255. Black is a colour here, never a collar."""
+        bands, valid = self._raw((0, 0, *self.size))
+        alpha = np.ones(bands.shape[1:]) if valid is None else valid
+        alpha = alpha if self._alpha is None else self._dataset.read(self._alpha)
+        return self.colouring.apply(bands), np.rint(alpha * (255 / max(1, alpha.max()))).astype(np.uint8)
+
     def rescued(self, pixels: Pixels) -> Array:
         """The mask, with small enclosed patches of a black or white nodata value counted as shadow and glint."""
         valid = np.ones(pixels.values.shape[:2], bool) if pixels.valid is None else pixels.valid

@@ -16,6 +16,11 @@ LAYOUTS = (
 
 MODEL = Parameter("model", "model", "Model", "The name of a shipped model, or an ONNX file.", required=True)
 
+MASK = Parameter("mask", "vector", "Water area", "Polygons in any CRS. Nothing outside them is searched.")
+TABLE_CRS = Advanced(
+    "table_crs", "crs", "CRS of plain tables",
+    "The CRS of a layer that names none, such as a CSV of eastings and northings.",
+)  # fmt: skip
 READING = (
     Advanced("crs", "crs", "CRS of the imagery", "Takes the place of the CRS in the file, as in EPSG:32633."),
     Advanced("bands", "text", "Bands", "The bands that the model gets, in its order, as in 3,2,1."),
@@ -38,6 +43,10 @@ MODEL_FACTS = (
     ),
 )  # fmt: skip
 
+DEVICE = Advanced(
+    "device", "choice", "Device", "Where the model runs. With auto, a GPU is used if there is one.",
+    default="auto", choices=("auto", "cpu", "gpu"),
+)  # fmt: skip
 TILING = (
     Advanced(
         "gsd", "float", "Pixel size to search at (m)",
@@ -57,10 +66,7 @@ TILING = (
         "merge_threshold", "float", "Merge threshold", "How far two boxes must agree to be one object.",
         default=0.5, minimum=0.01, maximum=1,
     ),
-    Advanced(
-        "device", "choice", "Device", "Where the model runs. With auto, a GPU is used if there is one.",
-        default="auto", choices=("auto", "cpu", "gpu"),
-    ),
+    DEVICE,
     Advanced(
         "precision", "choice", "Precision",
         "With auto, reduced precision is used where a check shows the same detections as float32.",
@@ -82,7 +88,7 @@ DETECT = Job(
             required=True, positional=True, many=True,
         ),
         MODEL,
-        Parameter("mask", "vector", "Water area", "Polygons in any CRS. Nothing outside them is searched."),
+        MASK,
         Parameter(
             "reference", "vector", "Known objects",
             "Surveyed points or charted objects. Each is matched to at most one candidate, to give its deviation.",
@@ -102,10 +108,7 @@ DETECT = Job(
             "How far a known object may lie from its candidate. Default: the candidate's length, at least 2 m.",
             minimum=0,
         ),
-        Advanced(
-            "table_crs", "crs", "CRS of plain tables",
-            "The CRS of a mask or reference that names none, such as a CSV of eastings and northings.",
-        ),
+        TABLE_CRS,
         Advanced(
             "pass_distance", "float", "Distance between passes (m)",
             "Candidates from different inputs within this distance are one object; 0 keeps them apart. "

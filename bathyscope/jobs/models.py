@@ -20,3 +20,7 @@ def find_model(name_or_file: str) -> Path:
     if not path.is_file():
         raise ModelError(f"There is no model {name_or_file}. Give an ONNX file, or one of: {', '.join(shipped)}.")
     return path
+
+
+def is_model(name_or_file: str) -> bool:
+    return name_or_file in shipped_models() or name_or_file.lower().endswith((".onnx", ".pt"))

@@ -16,12 +16,17 @@ Settings = SimpleNamespace
 Result = dict[str, Any]
 Progress = Callable[[float], None]
 
-PATH_KINDS = {"raster", "model", "vector", "file", "dataset", "output", "output_folder"}
+PATH_KINDS = {"raster", "model", "vector", "result", "truth", "file", "folder", "picture", "dataset", "output", "output_folder"}
 NUMBER_LISTS = {"extent": 4, "point": 2}
 
 
 def quiet(fraction: float) -> None:
     """The progress callback of a caller that shows none."""
+
+
+def part_of(progress: Progress, index: int, count: int) -> Progress:
+    """The callback for one of several equal steps."""
+    return lambda fraction: progress((index + fraction) / count)
 
 
 @dataclass(frozen=True)

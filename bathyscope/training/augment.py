@@ -1,7 +1,7 @@
 """Augmentation policies by name. Several are joined with +, as in generic+water."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import cv2
@@ -189,6 +189,10 @@ POLICIES = {
         ),
     ),
 }  # fmt: skip
+
+
+# The box of a long, slanted object cannot be turned freely: nothing tells which diagonal it lies on.
+POLICIES["sonar-long"] = replace(POLICIES["sonar"], rotate_deg=6)
 
 
 def policy_named(names: str) -> Policy:

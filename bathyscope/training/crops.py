@@ -1,7 +1,7 @@
 """Random, augmented crops of a dataset, at the scale that the network works at."""
 
-from collections import OrderedDict
-from dataclasses import dataclass
+from collections import OrderedDict, deque
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -17,7 +17,9 @@ from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.training.augment import Policy
 
 MEMORY_BYTES = 2 * 2**30
-AROUND_AN_OBJECT = 0.6  # the share of crops that are placed on a label
+# The shares of crops that are placed on a label, and where the network lately raised a false alarm.
+AROUND_AN_OBJECT, AROUND_A_MISTAKE = 0.55, 0.2
+MISTAKE_SCORE, MISTAKES_KEPT = 0.2, 400
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,12 @@ class Crop:
     image: Array
     boxes: Array
     labels: Array  # -1 marks a box to ignore
+    origin: tuple[int, Array] | None = None  # the image and the point in it that it was cut around
 
     def within(self, frame: Array, visibility: float) -> "Crop":
         share = share_inside(self.boxes, frame)
         labels = np.where(share >= visibility, self.labels, -1)
-        return Crop(self.image, intersection(self.boxes, frame)[share > 0], labels[share > 0])
+        return replace(self, boxes=intersection(self.boxes, frame)[share > 0], labels=labels[share > 0])
 
 
 class Crops:
@@ -53,6 +56,7 @@ class Crops:
         self.dataset, self.framing, self.policy = dataset, framing, policy
         self._loaded: OrderedDict[int, Crop] = OrderedDict()
         self._bytes = 0
+        self._mistakes: deque[tuple[int, Array]] = deque(maxlen=MISTAKES_KEPT)
         labels = [dataset.class_ids(sample) for sample in dataset.samples]
         self._objects = [(index, row) for index, ids in enumerate(labels) for row in range(len(ids))]
         every = np.concatenate(labels)
@@ -89,12 +93,16 @@ class Crops:
     def _one(self, random: Generator) -> Crop:
         side, linear = self.framing.crop_px, self._turn(random)
         reach = side / 2 / np.abs(linear).max(axis=0)
-        if self._objects and random.random() < AROUND_AN_OBJECT:
+        draw = random.random()
+        if draw > 1 - AROUND_A_MISTAKE and len(self._mistakes) > MISTAKES_KEPT / 10:
+            index, middle = self._mistakes[random.integers(len(self._mistakes))]
+            source, middle = self.whole(index), middle + random.uniform(-0.3, 0.3, 2) * reach
+        elif self._objects and draw < AROUND_AN_OBJECT:
             index, row = self._objects[np.searchsorted(self._chance, random.random() * self._chance[-1])]
             source = self.whole(index)
             middle = centres(source.boxes[row]) + random.uniform(-0.9, 0.9, 2) * reach
         else:
-            source = self.whole(int(random.integers(len(self.dataset.samples))))
+            source = self.whole(index := int(random.integers(len(self.dataset.samples))))
             middle = random.random(2) * source.image.shape[1::-1]
         size = np.array(source.image.shape[1::-1])
         # Mostly inside the image, but with enough padding for the network to know it.
@@ -108,7 +116,7 @@ class Crops:
         boxes = from_centres(
             np.c_[centres(source.boxes) @ linear.T + shift, np.sqrt(sizes(source.boxes) ** 2 @ (linear**2).T)]
         )
-        return Crop(image, boxes, source.labels)
+        return Crop(image, boxes, source.labels, (index, middle))
 
     def draw(self, random: Generator) -> Crop:
         side, visibility = self.framing.crop_px, self.framing.visibility
@@ -120,9 +128,11 @@ class Crops:
                 parts.append(self._one(random).within(np.array([x0, y0, x1, y1]), visibility))
                 crop.image[y0:y1, x0:x1] = parts[-1].image[y0:y1, x0:x1]
             crop = Crop(crop.image, np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts]))
-        return Crop(
-            preprocess(self.policy.recolour(crop.image, random), self.framing.preprocess), crop.boxes, crop.labels
-        )
+        return replace(crop, image=preprocess(self.policy.recolour(crop.image, random), self.framing.preprocess))
+
+    def note_mistakes(self, crops: list[Crop], false_scores: list[float]) -> None:
+        """What fools a network is rare in most imagery, so it is shown again."""
+        self._mistakes += [c.origin for c, score in zip(crops, false_scores, strict=False) if c.origin and score > MISTAKE_SCORE]
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
         random = np.random.default_rng(seed)

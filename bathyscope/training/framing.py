@@ -1,6 +1,5 @@
 """Choose the channels, scale and crop size that suit a dataset's objects."""
 
-from dataclasses import replace
 
 import numpy as np
 
@@ -12,18 +11,6 @@ from bathyscope.jobs.spec import Settings
 from bathyscope.training.crops import Framing
 
 TYPICAL_PX, SMALL_PX, TINY_PX = 28.0, 16.0, 11.0  # what a typical and a small object need; what a small one must have
-
-
-def with_pixel_sizes(dataset: Dataset, image_gsd_m: float | None) -> Dataset:
-    """A georeferenced image knows its own pixel size."""
-    samples = []
-    for sample in dataset.samples:
-        pixel_m = None
-        if sample.gsd_m is None and sample.path.suffix.lower() in (".tif", ".tiff", ".jp2"):
-            with gdal_settings(), Raster(sample.path, Reading()) as raster:
-                pixel_m = raster.georef.pixel_m
-        samples.append(replace(sample, gsd_m=sample.gsd_m or (float(np.mean(pixel_m)) if pixel_m else image_gsd_m)))
-    return dataset.only(samples)
 
 
 def _is_grey(dataset: Dataset) -> bool:
@@ -48,7 +35,7 @@ def choose_framing(dataset: Dataset, settings: Settings, earlier: Card | None, e
     scale = min(max(TYPICAL_PX / typical, SMALL_PX / small), max(1.0, min(4.0, TINY_PX / small)))
     scale = 1.0 if 0.85 < scale < 1.15 else round(float(scale), 3)
     if earlier:
-        scale = native_m / earlier.gsd_m if native_m and earlier.gsd_m else earlier.scales[0]
+        scale = native_m / earlier.gsd_m if native_m and earlier.gsd_m else earlier.scale
     scale = settings.scale or (native_m / settings.gsd if settings.gsd and native_m else 1.0 if settings.gsd else scale)
     gsd_m = settings.gsd or (native_m / scale if native_m else earlier and earlier.gsd_m) or None
     crop_px = settings.crop or np.clip(1.5 * scale * np.percentile(size.max(axis=1), 95), 160, 640)

@@ -3,8 +3,6 @@
 import hashlib
 import logging
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
@@ -16,7 +14,7 @@ from bathyscope import __version__
 from bathyscope.boxes import sizes
 from bathyscope.candidates.tables import write_csv
 from bathyscope.datasets import splits
-from bathyscope.datasets.reading import read_datasets
+from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset
 from bathyscope.detection.journal import fingerprint
 from bathyscope.detectors import runtimes
@@ -24,35 +22,23 @@ from bathyscope.detectors.card import Card
 from bathyscope.detectors.model import Model
 from bathyscope.errors import DatasetError, ModelError, SettingsError
 from bathyscope.evaluation import calibration, metrics
-from bathyscope.evaluation.imagesets import compare_in_images, detect_in
+from bathyscope.evaluation.imagesets import compare_in_images, detect_in, without_search_log
 from bathyscope.evaluation.matching import Rule
 from bathyscope.files import cache_folder, staged
-from bathyscope.imagery.pictures import contact_sheet, save, with_boxes
 from bathyscope.jobs.spec import Progress, Result, Settings
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crops, Framing
 from bathyscope.training.curves import write_curves
-from bathyscope.training.framing import choose_framing, with_pixel_sizes
+from bathyscope.training.framing import choose_framing
 from bathyscope.training.loop import Schedule, Trainer
 from bathyscope.training.networks.base import Blueprint, Network
+from bathyscope.training.preview import write_sheet
 
 log = logging.getLogger(__name__)
 
 FREE_TILE_PX = 1024
 KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
-
-
-@contextmanager
-def _without_search_log() -> Iterator[None]:
-    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("detection", "detectors")]
-    for logger in loggers:
-        logger.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.setLevel(logging.NOTSET)
 
 
 def _device(wanted: str) -> str:
@@ -80,7 +66,7 @@ def _first_card(network: Network, dataset: Dataset, framing: Framing) -> Card:
         classes=dataset.classes,
         preprocess=framing.preprocess,
         gsd_m=framing.gsd_m,
-        scales=(framing.scale,),
+        scale=framing.scale,
     )
     tile_px = max(FREE_TILE_PX, 2 * framing.crop_px) if network.free_size else framing.crop_px
     longest = np.concatenate([sizes(sample.boxes).max(axis=1) * framing.scale_of(sample) for sample in dataset.samples])
@@ -91,7 +77,7 @@ def _first_card(network: Network, dataset: Dataset, framing: Framing) -> Card:
 
 def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, independent: bool) -> Card:
     """The threshold and the errors, from the file as `detect` will run it, on whole validation images."""
-    with _without_search_log():
+    with without_search_log():
         found = detect_in(held_out, Model(str(path)), {"bands": framing.bands})
     boxes = [one.boxes for one in found]
     comparison = compare_in_images(held_out, boxes, list(card.classes))
@@ -128,6 +114,7 @@ def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) 
     """Train on a dataset that is already split, and write the model with its curves and manifest."""
     began, policy, device = time.monotonic(), policy_named(settings.augment), _device(settings.device)
     torch.set_num_threads(runtimes.cores())
+    runtimes.keep_freed_memory()
     dataset = with_pixel_sizes(dataset, settings.image_gsd)
     training, held_out = splits.part(dataset, "train"), splits.part(dataset, "val")
     if not any(sample.names for sample in training.samples):
@@ -145,10 +132,7 @@ def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) 
         network.blueprint.name, device, len(training.samples), len(held_out.samples) * independent, framing.scale, framing.crop_px,
     )  # fmt: skip
     crops = Crops(training, framing, policy)
-    save(
-        path.with_suffix(".crops.jpg"),
-        contact_sheet([with_boxes(c.image, c.boxes[c.labels >= 0]) for c in crops.batch(24, (settings.seed,))]),
-    )
+    write_sheet(path.with_suffix(".crops.jpg"), crops, settings.seed)
     checks = Crops(held_out, framing, Policy()).batch(160 if network.free_size else 24, (0,))
     seconds = settings.minutes * 60
     seconds = max(seconds / 2, seconds - KEPT_BACK_S - (time.monotonic() - began))
@@ -189,12 +173,16 @@ def run(settings: Settings, progress: Progress) -> Result:
     with staged(settings.output, settings.overwrite) as draft:
         dataset = read_datasets(settings.dataset, settings.unlabelled, settings.point_size)
         card = train(splits.split(dataset, settings.validation, seed=settings.seed), settings, draft, progress)
+    return outcome(card, settings.output)
+
+
+def outcome(card: Card, output: str) -> Result:
     accuracy = card.accuracy
     return {
         "message": f"AP50 {accuracy['map50']:.3f} and F1 {accuracy['f1']:.3f} at confidence {card.threshold:g}, on "
-        f"{accuracy['measured_on']}. Written to {settings.output}",
-        "output": settings.output,
-        "report": str(Path(settings.output).with_suffix(".curves.html")),
+        f"{accuracy['measured_on']}. Written to {output}",
+        "output": output,
+        "report": str(Path(output).with_suffix(".curves.html")),
         "threshold": card.threshold,
         **accuracy,
     }

@@ -149,7 +149,9 @@ class Trainer:
         started -= state.seconds
         self.network.train()
         while self.done < 1:
-            losses.append(self._step(crops.batch(self.schedule.batch, (self.schedule.seed, state.step))))
+            batch = crops.batch(self.schedule.batch, (self.schedule.seed, state.step))
+            losses.append(self._step(batch))
+            crops.note_mistakes(batch, self.network.false_scores)
             state.seconds = time.monotonic() - started
             progress(min(1.0, self.done))
             # A slow network gets fewer rounds, so that validation does not eat the budget.

@@ -46,6 +46,7 @@ class Network(nn.Module):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
         self.blueprint = blueprint
+        self.false_scores: list[float] = []  # `loss` may leave here each crop's highest score away from any label
         self.enhance = Enhancement(blueprint.channels) if blueprint.enhance else nn.Identity()
 
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:

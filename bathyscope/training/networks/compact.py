@@ -92,6 +92,7 @@ class Compact(Network):
         logits, geometry = self._logits(images)
         parts = zip(*(_targets(crop, *logits.shape[1:3]) for crop in crops), strict=True)
         heat, weight, box, box_weight = (torch.from_numpy(np.stack(part)).float().to(images.device) for part in parts)
+        self.false_scores = (logits.detach().sigmoid() * (heat < 0.001) * weight).amax(dim=(1, 2, 3)).tolist()
         objects = box_weight.sum().clamp(min=len(crops) / 4)
         entropy = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
         finding = (entropy * (logits.sigmoid() - heat).square() * weight).sum() / objects

@@ -1,0 +1,88 @@
+"""A new dataset on disk, which appears whole or not at all, with a preview."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+
+from bathyscope.boxes import Array
+from bathyscope.candidates.tables import read_table
+from bathyscope.datasets.reading import FACTS_FILE, MANIFEST_FILE
+from bathyscope.datasets.sample import Dataset, Label, Sample
+from bathyscope.datasets.splits import split
+from bathyscope.datasets.writing import write_dataset
+from bathyscope.errors import DatasetError
+from bathyscope.files import staged, write_errors
+from bathyscope.imagery.pictures import contact_sheet, save, save_lossless, with_boxes
+from bathyscope.jobs.spec import Result, Settings
+
+PREVIEW_FILE, PREVIEWED = "preview.png", 24
+
+
+@dataclass
+class Maker:
+    root: Path
+    output: Path
+    gsd_m: float | None
+    generated: bool
+    samples: list[Sample] = field(default_factory=list)
+    previews: list[Array] = field(default_factory=list)
+
+    def show(self, image: Array, boxes: Array) -> None:
+        if len(self.previews) < PREVIEWED and (len(boxes) or len(self.previews) < PREVIEWED // 6):
+            self.previews.append(with_boxes(image, boxes))
+
+    def register(self, path: Path, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
+        self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, generated=self.generated))
+
+    def add(self, image: Array, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
+        path = save_lossless(self.root / "images" / f"{len(self.samples):06d}", image)
+        self.register(path, labels, site, source, stratum)
+        self.show(image, self.samples[-1].boxes)
+
+    def result(self) -> Result:
+        images, labels = len(self.samples), sum(len(sample.names) for sample in self.samples)
+        return {
+            "message": f"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} there.",
+            "output": str(self.output),
+            "report": str(self.output / PREVIEW_FILE),
+            "images": images,
+            "labels": labels,
+        }
+
+
+def _files_of_dataset(root: Path) -> set[Path]:
+    """The images and labels that Bathyscope wrote there, by its manifest."""
+    if not (root / FACTS_FILE).is_file() or not (root / MANIFEST_FILE).is_file():
+        return set()
+    table = read_table(root / MANIFEST_FILE, lambda names: names[:1] == ["image"])
+    images = [Path(name) for name in table.cells(0)] if table else []
+    images = [image for image in images if image.parts[:1] == ("images",) and ".." not in image.parts]
+    labels = [Path(kind, *image.parts[1:]).with_suffix(".txt") for image in images for kind in ("labels", "ignore")]
+    lists = [Path(name) for name in ("data.yaml", "annotations.json", "train.json", "val.json", "test.json")]
+    return {file for file in (*images, *labels, *lists) if (root / file).is_file()}
+
+
+@contextmanager
+def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
+    """A folder of drafts. What is left of an earlier dataset would mix with the new one, so it goes."""
+    with staged(output, overwrite) as draft, write_errors(output):
+        draft.mkdir()
+        yield draft
+        stale = _files_of_dataset(output) - _files_of_dataset(draft)
+    for file in stale:
+        (output / file).unlink()
+
+
+@contextmanager
+def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, generated: bool = False) -> Iterator[Maker]:
+    with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
+        maker = Maker(draft, Path(settings.output), gsd_m, generated)
+        yield maker
+        if not maker.samples:
+            raise DatasetError("No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input.")
+        dataset = Dataset(maker.samples, classes)
+        write_dataset(dataset if generated else split(dataset, settings.validation, settings.test, settings.seed), draft, settings.format)
+        save(draft / PREVIEW_FILE, contact_sheet(maker.previews or [np.zeros((8, 8, 3), np.uint8)]))

@@ -1,0 +1,102 @@
+"""`stress`: a model on degraded imagery, and its false alarms on empty imagery."""
+
+import json
+import tempfile
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
+from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.detection.search import Found
+from bathyscope.detection.survey import load_model
+from bathyscope.detectors.model import Model
+from bathyscope.errors import LimitError, SettingsError
+from bathyscope.evaluation import metrics
+from bathyscope.evaluation.degradation import LEVELS, Level
+from bathyscope.evaluation.imagesets import class_names, compare_in_images, detect_in, without_search_log
+from bathyscope.evaluation.trial import chosen_rule
+from bathyscope.files import staged_outputs, write_errors
+from bathyscope.imagery.inputs import list_images
+from bathyscope.imagery.pictures import save_lossless
+from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.imagery.visibility import GRADES
+from bathyscope.jobs.spec import Progress, Result, Settings, part_of
+from bathyscope.reports.page import table, tag, text_table, write_page
+
+MAX_IMAGE_PIXELS = 2e8
+COLUMNS = ("map50", "map50_95", "precision", "recall", "f1")
+
+
+def _degraded(dataset: Dataset, level: Level, reading: Reading, folder: Path, seed: int) -> Dataset:
+    samples = []
+    for index, sample in enumerate(dataset.samples):
+        with gdal_settings(), Raster(sample.path, reading) as raster:
+            if np.prod(raster.size, dtype=float) > MAX_IMAGE_PIXELS:
+                raise LimitError(f"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips.")
+            image = level.apply(raster.read((0, 0, *raster.size)).values, np.random.default_rng((seed, index)))
+        samples.append(replace(sample, path=save_lossless(folder / str(index), image)))
+    return dataset.only(samples)
+
+
+def _visibility(found: list[Found]) -> dict[str, float]:
+    parts = [one.zones.parts() for one in found]
+    area = np.array([sum(part[name].area for part in parts if name in part) for name in GRADES], float)
+    return dict(zip(GRADES, (area / (area.sum() or 1)).tolist(), strict=True))
+
+
+def _levels(dataset: Dataset, model: Model, settings: Settings, progress: Progress) -> dict[str, dict[str, Any]]:
+    levels, reading = {}, Reading(model.channels, settings.bands)
+    for index, (name, level) in enumerate(LEVELS.items()):
+        with tempfile.TemporaryDirectory() as folder, without_search_log():
+            images = _degraded(dataset, level, reading, Path(folder), settings.seed) if index else dataset
+            given = vars(settings) | ({"bands": None, "crs": None} if index else {})
+            found = detect_in(images, model, given, part_of(progress, index, len(LEVELS)))
+        comparison = compare_in_images(dataset, [one.boxes for one in found], class_names(model, found), chosen_rule(settings))
+        scores = metrics.at_confidence(comparison, settings.confidence) | metrics.mean_precision(metrics.precision_table(comparison))
+        levels[name] = scores | {"visibility": _visibility(found)}
+    return levels
+
+
+def _false_alarms(empty: Dataset, model: Model, settings: Settings, progress: Progress) -> dict[str, Any]:
+    found = detect_in(empty, model, vars(settings), progress, settings.confidence)
+    counts = np.array([len(one.boxes) for one in found])
+    area_m2 = np.array([one.plan.georef.area_m2(one.zones.searched) for one in found], float).sum()
+    return {
+        "images": len(found),
+        "total": int(counts.sum()),
+        "mean": float(counts.mean()),
+        "median": float(np.median(counts)),
+        "maximum": int(counts.max()),
+        "share_affected": float((counts > 0).mean()),
+        "per_km2": float(counts.sum() / area_m2 * 1e6) if area_m2 > 0 else None,
+        "by_image": {one.plan.name: len(one.boxes) for one in found},
+    }
+
+
+def run(settings: Settings, progress: Progress) -> Result:
+    if not settings.dataset and not settings.empty:
+        raise SettingsError("Give labelled images, or --empty imagery, or both.")
+    with staged_outputs(settings, ("report", "json")) as drafts:
+        model, tables = load_model(settings), {}
+        settings.confidence = model.card.threshold if settings.confidence is None else settings.confidence
+        dataset = with_pixel_sizes(read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd)
+        empty = [Sample(path, ()) for path in list_images(settings.empty)] or [s for s in dataset.samples if not s.labels]
+        figures: dict[str, Any] = {"confidence": settings.confidence, "levels": None, "false_alarms": None}
+        if any(sample.labels for sample in dataset.samples):
+            figures["levels"] = levels = _levels(dataset, model, settings, progress)
+            rows = [(name, *(v[k] for k in COLUMNS), *(f"{s:.0%}" for s in v["visibility"].values())) for name, v in levels.items()]
+            tables[f"Degraded, at confidence {settings.confidence:g}, with the share of the area in each grade"] = (("level", *COLUMNS, *GRADES), rows)
+        if empty:
+            figures["false_alarms"] = alarms = _false_alarms(dataset.only(empty), model, settings, progress)
+            names = tuple(alarms)[:-1]
+            tables[f"False alarms on empty imagery, at confidence {settings.confidence:g}"] = (names, [tuple(alarms[k] for k in names)])
+        if settings.json:
+            with write_errors(drafts["json"]):
+                drafts["json"].write_text(json.dumps(figures, indent=1))
+        if settings.report:
+            write_page(drafts["report"], f"Stress test of {model.name}", *(tag("div", tag("h2", k), table(*v)) for k, v in tables.items()))
+    message = "\n\n".join(f"{title}:\n{text_table(*content)}" for title, content in tables.items())
+    return {"message": message, **{name: getattr(settings, name) for name in drafts}, **figures}

@@ -1,0 +1,68 @@
+"""The picture of one candidate as its model sees it."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from bathyscope.boxes import Array, Boxes, Rect, centres, iou, sizes
+from bathyscope.detection.plan import scales_for
+from bathyscope.detection.tiles import Tile, model_view
+from bathyscope.detectors.detector import Detector
+from bathyscope.detectors.model import Model
+from bathyscope.errors import ModelError
+from bathyscope.imagery.grid import Grid
+from bathyscope.imagery.raster import Raster
+from bathyscope.jobs.models import shipped_models
+from bathyscope.jobs.spec import Settings
+
+CONTEXT_PX, LARGEST_PX = 48, 1280
+
+
+@dataclass(frozen=True)
+class View:
+    image: Array
+    box: Array  # in the image
+    label: int | None
+    scale: tuple[float, float]  # from the image to the source: scaled, then shifted
+    shift: tuple[float, float]
+
+    def likeness(self, found: Boxes) -> float:
+        """How well the model's output reproduces the candidate: the best product of overlap and score."""
+        return float((iou(found.xyxy, self.box) * found.score * (self.label is None or found.label == self.label)).max(initial=0))
+
+    def from_source(self, xyxy: Array) -> Array:
+        return np.sort((xyxy.reshape(-1, 2, 2) - self.shift) / self.scale, axis=1).reshape(xyxy.shape)
+
+
+def model_of(record: dict[str, Any], settings: Settings) -> Model:
+    """The model that is given, or else the one that made the result."""
+    used = record.get("settings", {})
+    name = settings.model or record.get("model", {}).get("path")
+    name = name if settings.model or record.get("model", {}).get("name") not in shipped_models() else record["model"]["name"]
+    if not name or not (settings.model or name in shipped_models() or Path(name).is_file()):
+        raise ModelError("The model that found these candidates is not to be found. Give it with --model.")
+    return Model(name, *(getattr(settings, key, None) or (None if settings.model else used.get(key)) for key in ("layout", "classes", "normalize")))
+
+
+def _view(raster: Raster, scale: tuple[float, float], box: Array, label: int | None, model: Model, least_px: int) -> View:
+    grid = Grid(raster, scale)
+    at = box / np.tile(grid.step, 2)
+    wanted = max(least_px, sizes(at).max() + 2 * CONTEXT_PX) if model.card.layout == "compact" else model.card.tile_px or 640
+    size = np.array(model.size or [-(-min(int(wanted), LARGEST_PX) // 32) * 32] * 2)
+    low = (centres(at) - size / 2).astype(int).clip(0, np.maximum(np.subtract(grid.size, size), 0))
+    high = np.minimum(low + size, grid.size)
+    rect: Rect = (int(low[0]), int(low[1]), int(high[0]), int(high[1]))
+    tile, (x, y) = Tile(rect, rect, grid.read(rect), raster.georef.mirrored, raster.black_is_nodata), grid.step
+    image = model_view(tile) if tile.has_data else tile.pixels.values
+    view = View(image, box, label, (x, -y if tile.mirrored else y), (rect[0] * x, rect[3 if tile.mirrored else 1] * y))
+    return View(image, view.from_source(box), label, view.scale, view.shift)
+
+
+def best_view(raster: Raster, box: Array, label: str | None, detector: Detector, gsd_m: float | None, least_px: int = 0) -> View:
+    """Of a model that searches several scales, at the one where it sees the candidate best."""
+    model = detector.model
+    number = model.card.classes.index(label) if label in model.card.classes else None
+    views = [_view(raster, scale, box, number, model, least_px) for scale in scales_for(raster, model.card, gsd_m, [])]
+    return views[0] if len(views) == 1 else max(views, key=lambda view: view.likeness(detector([view.image])[0]))

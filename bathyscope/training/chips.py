@@ -1,0 +1,177 @@
+"""`chips`: a dataset from a raster and a layer of labels, or around the positions of an inventory."""
+
+import logging
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import shapely
+
+from bathyscope.boxes import (
+    Array,
+    centres,
+    components,
+    from_centres,
+    intersection,
+    polygons,
+    share_inside,
+    sizes,
+    touching,
+)
+from bathyscope.candidates.deviation import identifiers
+from bathyscope.candidates.fields import statuses
+from bathyscope.candidates.labels import class_column
+from bathyscope.candidates.layer import Layer
+from bathyscope.candidates.placing import as_area, comparable, near_raster, region_in_pixels, shapes_in_pixels
+from bathyscope.candidates.tables import write_csv
+from bathyscope.candidates.vectors import read_layer, with_positions
+from bathyscope.datasets.making import PREVIEW_FILE, Maker, making, replacing_dataset
+from bathyscope.datasets.sample import Label
+from bathyscope.datasets.writing import write_facts
+from bathyscope.detection.plan import scales_for
+from bathyscope.detection.survey import read_mask, reading_for
+from bathyscope.detectors.card import Card
+from bathyscope.errors import LimitError, SettingsError, TableError
+from bathyscope.imagery.grid import Grid
+from bathyscope.imagery.pictures import contact_sheet, save, save_placed, with_boxes
+from bathyscope.imagery.raster import Raster, gdal_settings
+from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.training.cutting import Chip, plan_chips, read_chips
+
+log = logging.getLogger(__name__)
+
+DEFAULT_PX, MAX_CHIPS = 640, 1_000_000
+
+
+@dataclass(frozen=True)
+class Marks:
+    """In the pixels of the grid."""
+
+    boxes: Array
+    names: Array  # None for what is not known to be an object or background
+    rejected: Array  # boxes that are known to be background
+
+
+def _on_grid(source: str, grid: Grid, settings: Settings, prefer: str | None = None) -> tuple[Layer, Array]:
+    """The features that touch the raster, and their bounds."""
+    georef, name = grid.raster.georef, grid.raster.path.name
+    layer = comparable(with_positions(read_layer(source, settings.table_crs, prefer)), georef.placed, name)
+    near = near_raster(layer, georef)
+    bounds = shapely.bounds(shapes_in_pixels(near.geometry, near, georef)) / np.tile(grid.step, 2)
+    inside = np.sort(touching(bounds, np.array([[0, 0, *grid.size]]))[0])
+    if not len(inside):
+        raise TableError(f"Nothing in {layer.origin} lies on {name}. Check the CRS of both.")
+    return near.rows(inside), bounds[inside]
+
+
+def _marks(grid: Grid, settings: Settings) -> Marks:
+    layer, boxes = _on_grid(settings.labels, grid, settings, "candidates")
+    if (points := sizes(boxes).max(axis=1) == 0).any():
+        stored, pixel_m = layer.find("size_m", "length_m"), grid.raster.georef.pixel_m
+        size_m = np.full(len(layer), settings.point_size or np.nan) if stored is None or settings.point_size else stored.astype(float)
+        if pixel_m is None or not (size_m[points] > 0).all():
+            raise SettingsError(f"{layer.origin} holds points, which have no size. Pass --point-size, in metres, and for a plain image --image-gsd.")
+        boxes[points] = from_centres(np.c_[centres(boxes), size_m[:, None] / np.multiply(pixel_m, grid.step)])[points]
+    names, rejected = class_column(layer, settings.label_field), np.zeros(len(layer), bool)
+    if "status" in layer.columns and "px_xmin" in layer.columns:  # our own candidates
+        status = statuses(layer)
+        if (status != "new").any():
+            log.info("The layer is reviewed: the confirmed are labels, the rejected background, and the rest is ignored.")
+            names, rejected = np.where(status == "confirmed", names, None), status == "rejected"
+    return Marks(boxes[~rejected], names[~rejected], boxes[rejected])
+
+
+def _chip_size(grid: Grid, marks: Marks) -> int:
+    """A small raster is cut into several blocks all the same, so that some can validate."""
+    needed = 3 * np.percentile(sizes(marks.boxes).max(axis=1), 95) if len(marks.boxes) else 0
+    return int(min(max(DEFAULT_PX, min(needed, 4096)), max(min(grid.size) // 2, needed, 128)))
+
+
+def _labels(chip: Chip, boxes: Array, names: Array, visibility: float, region: shapely.Geometry | None) -> list[Label]:
+    frame = np.array(chip.rect)
+    share = share_inside(boxes, frame)
+    boxes, names = intersection(boxes, frame)[share > 0], np.where(share >= visibility, names, None)[share > 0]
+    if region is not None and not region.covers(shapely.box(*chip.rect)):  # beyond the labelled area nothing is known
+        x, y = (np.linspace(frame[axis], frame[axis + 2], 9) for axis in (0, 1))
+        cells = np.array([(a, c, b, d) for a, b in zip(x, x[1:], strict=False) for c, d in zip(y, y[1:], strict=False)])
+        cells = cells[~shapely.covers(region, polygons(cells))]
+        boxes, names = np.r_[boxes, cells], np.r_[names, np.full(len(cells), None)]
+    placed = np.sort(chip.place(boxes.reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
+    return [(name, *box) for name, box in zip(names, placed.tolist(), strict=True)]
+
+
+def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: Progress) -> None:
+    raster, region = grid.raster, None
+    if (mask := read_mask(settings)) is not None:
+        region = shapely.transform(region_in_pixels(as_area(mask), raster.georef, raster.path.name), lambda xy: xy / grid.step)
+        if not region.area:
+            raise SettingsError(f"The labelled area misses {raster.path.name} altogether. Check the CRS of both.")
+    rects, blocks = plan_chips(grid, settings.size or _chip_size(grid, marks), settings.overlap, region)
+    chip_of, mark_of = touching(rects.astype(float), marks.boxes)
+    seen = (share_inside(marks.boxes[mark_of], rects[chip_of]) >= settings.visibility) & (marks.names[mark_of] != None)  # noqa: E711
+    wanted = np.isin(np.arange(len(rects)), np.r_[chip_of[seen], touching(rects.astype(float), marks.rejected)[0]])
+    spare = np.random.default_rng(settings.seed).permutation(np.flatnonzero(~wanted))
+    wanted[spare[: int(wanted.sum() * settings.empty / max(1 - settings.empty, 1e-9))]] = True
+    if wanted.sum() > MAX_CHIPS:
+        raise LimitError(f"That makes {wanted.sum():,} chips, and the limit is {MAX_CHIPS:,}. Raise --size, or lower --overlap.")
+    row_of = {tuple(rect): row for row, rect in enumerate(rects.tolist())}
+    for done, chip in enumerate(read_chips(grid, rects[wanted], blocks[wanted])):
+        rows = mark_of[slice(*np.searchsorted(chip_of, (row_of[chip.rect], row_of[chip.rect] + 1)))]
+        maker.add(chip.image, _labels(chip, marks.boxes[rows], marks.names[rows], settings.visibility, region), chip.site, f"{raster.path.name} {list(chip.rect)}")
+        progress(done / wanted.sum())
+
+
+def _around(grid: Grid, middles: Array, size_px: int) -> Iterator[tuple[int, Chip]]:
+    low = np.rint(middles - size_px / 2).astype(int).clip(0, np.maximum(np.subtract(grid.size, size_px), 0))
+    rects = np.c_[low, np.minimum(low + size_px, grid.size)]
+    for row in np.lexsort(low.T).tolist():
+        for chip in read_chips(grid, rects[row : row + 1], np.zeros((1, 2), int)):
+            yield row, chip
+
+
+def _from_inventory(grid: Grid, settings: Settings, progress: Progress) -> Result:
+    """With no label files: an image that has none is never taken for empty."""
+    layer, bounds = _on_grid(settings.inventory, grid, settings)
+    size_px, names, middles = settings.size or DEFAULT_PX, identifiers(layer), centres(bounds)
+    windows = from_centres(np.c_[middles, np.full(middles.shape, 2 * size_px)])  # room for a chip that moves inward
+    site = components(len(layer), *touching(windows, windows), kinds=np.arange(len(layer)))
+    manifest: dict[str, list[object]] = {"image": [], "source": [], "site": []}
+    previews = []
+    with replacing_dataset(Path(settings.output), settings.overwrite) as root:
+        for row, chip in _around(grid, middles, size_px):
+            name = f"images/{row:05d}_{re.sub(r'[^A-Za-z0-9-]', '_', names[row])[:40]}.png"
+            corners = np.array([[0, 0], [1, 0], [0, 1]]) * ((1, -1) if chip.mirrored else 1) + (chip.rect[0], chip.rect[3 if chip.mirrored else 1])
+            save_placed(root / name, chip.image, grid.raster.georef.to_map(corners * grid.step), grid.raster.georef.crs)
+            for column, value in zip(manifest.values(), (name, f"{grid.raster.path.name} {names[row]}", f"around {names[site[row]]}"), strict=True):
+                column.append(value)
+            previews += [with_boxes(chip.image, np.empty((0, 4)))][: len(previews) < 24]
+            progress(len(manifest["image"]) / len(layer))
+        if not previews:
+            raise TableError(f"{grid.raster.path.name} holds no data at the positions in {layer.origin}.")
+        write_csv(root / "manifest.csv", manifest)
+        write_facts(root, _gsd_m(grid))
+        save(root / PREVIEW_FILE, contact_sheet(previews))
+    count = len(manifest["image"])
+    return {"message": f"{count:,} chips, ready to be labelled. Written to {settings.output}", "output": settings.output, "images": count}
+
+
+def _gsd_m(grid: Grid) -> float | None:
+    pixel_m = grid.raster.georef.pixel_m
+    return None if pixel_m is None else float(np.mean(np.multiply(pixel_m, grid.step)))
+
+
+def run(settings: Settings, progress: Progress) -> Result:
+    if bool(settings.labels) == bool(settings.inventory):
+        raise SettingsError("Give either --labels or --inventory.")
+    channels = len(settings.bands.split(",")) if settings.bands else 3
+    with gdal_settings(), Raster(settings.input, reading_for(settings, channels)) as raster:
+        pixel_m = raster.georef.pixel_m  # a model learns on square pixels
+        grid = Grid(raster, scales_for(raster, Card(""), settings.gsd or (pixel_m and min(pixel_m)), [])[0])
+        if settings.inventory:
+            return _from_inventory(grid, settings, progress)
+        marks = _marks(grid, settings)
+        with making(settings, tuple(sorted(set(marks.names.tolist()) - {None})), _gsd_m(grid)) as maker:
+            _cut(maker, grid, marks, settings, progress)
+    return maker.result()

@@ -1,0 +1,90 @@
+"""`retrain`: go on training a model on an analyst's review of its candidates."""
+
+import logging
+import tempfile
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+import cv2
+import numpy as np
+
+from bathyscope.boxes import Array, centres, intersection, share_inside
+from bathyscope.candidates.fields import statuses
+from bathyscope.candidates.labels import class_column
+from bathyscope.candidates.sources import Sources, source_paths
+from bathyscope.candidates.store import Stored, read_result
+from bathyscope.datasets import splits
+from bathyscope.datasets.reading import read_datasets
+from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.detectors.detector import Detector
+from bathyscope.detectors.model import Model
+from bathyscope.errors import DatasetError, ImageryError, ModelError
+from bathyscope.evaluation.views import best_view, model_of
+from bathyscope.files import staged
+from bathyscope.imagery.pictures import save_lossless
+from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.jobs.training import TRAIN
+from bathyscope.training.export import write_card
+from bathyscope.training.job import outcome, train
+
+log = logging.getLogger(__name__)
+
+MOST_CHIPS = 5000
+GENTLE_RATE = 4e-4  # a few corrections must not make it forget what it knew
+FEWEST_TO_VALIDATE = 60
+
+
+def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: int) -> list[Sample]:
+    """One around each decision, at the model's own scale. Candidates that nobody has decided on are ignored in it."""
+    candidates, status = stored.candidates, statuses(stored.candidates)
+    names = np.where(status == "confirmed", class_column(candidates, None), None)
+    decided = np.flatnonzero(np.isin(status, ("confirmed", "rejected")))
+    decided = set(np.random.default_rng(seed).permutation(decided)[:MOST_CHIPS].tolist())
+    by_source: dict[str, dict[int, Array]] = defaultdict(dict)
+    for row in range(len(candidates)):
+        if found := sources.locate(candidates, row):
+            by_source[found[0]][row] = found[1]
+        elif row in decided:
+            raise ImageryError(f"The imagery of {candidates['name'][row]} is not to be found. Give it with --imagery.")
+    samples, detector, side_px = list[Sample](), Detector(model, 0.01), int(1.5 * model.card.training["crop_px"])
+    for source, located in by_source.items():
+        rows = np.array([row for row in located if status[row] != "rejected"], int)
+        boxes = np.array([located[row] for row in rows]).reshape(-1, 4)
+        for row in sorted(decided & set(located)):
+            view = best_view(sources.raster(source), located[row], None, detector, stored.record.get("settings", {}).get("gsd"), side_px)
+            # Without a pixel size, training applies the card's scale to every image, so that is undone here.
+            size = np.rint(np.divide(view.image.shape[1::-1], 1 if model.card.gsd_m else model.card.scale)).astype(int)
+            frame, there = np.r_[0, 0, size], view.from_source(boxes) * np.tile(size / view.image.shape[1::-1], 2)
+            image = cv2.resize(view.image, size.tolist(), interpolation=cv2.INTER_CUBIC) if model.channels <= 4 else view.image
+            share = share_inside(there, frame)
+            labels = [(names[rows[i]] if share[i] > 0.6 else None, *intersection(there[i], frame).tolist()) for i in np.flatnonzero(share)]
+            site = f"{source} {(centres(located[row]) // (8 * side_px * view.scale[0])).tolist()}"
+            samples.append(Sample(save_lossless(folder / str(row), image), tuple(labels), site, source=source, gsd_m=model.card.gsd_m))
+    return samples
+
+
+def run(settings: Settings, progress: Progress) -> Result:
+    with staged(settings.output, settings.overwrite) as draft, tempfile.TemporaryDirectory() as folder:
+        stored = read_result(settings.candidates)
+        model, status = model_of(stored.record, settings), statuses(stored.candidates)
+        if "network" not in model.card.training:
+            raise ModelError(f"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train.")
+        confirmed, rejected = (int((status == name).sum()) for name in ("confirmed", "rejected"))
+        if not confirmed:
+            raise DatasetError(f"Nothing in {settings.candidates} is confirmed. A model that is only shown mistakes learns to find nothing.")
+        log.info("Training on %d confirmed and %d rejected candidates.", confirmed, rejected)
+        with Sources(source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels) as sources:
+            samples = _chips(stored, sources, model, Path(folder), settings.seed)
+        classes = tuple(dict.fromkeys([*model.card.classes, *sorted({name for sample in samples for name in sample.names})]))
+        dataset = Dataset.joined([Dataset(samples, classes), read_datasets(settings.dataset)])
+        given = {name: getattr(settings, name) for name in ("minutes", "steps", "seed", "output")}
+        given |= {"dataset": folder, "start": str(model.path), "learning_rate": GENTLE_RATE, "patience": 0, "augment": model.card.training["augment"]}
+        given |= {"crop": model.card.training["crop_px"], "scale": model.card.scale, "gsd": model.card.gsd_m}
+        parted = splits.split(dataset, 0.2 if confirmed >= FEWEST_TO_VALIDATE else 0, seed=settings.seed)
+        card = train(parted, TRAIN.settings(given), draft, progress)
+        # The boxes of a review are the model's own, so they cannot show how far off it is.
+        kept = {name: getattr(model.card, name) for name in ("error_px", "error_share", "levels", "overlap", "notes")}
+        card = replace(card, **kept, threshold=min(card.threshold, model.card.threshold))
+        write_card(draft, card)
+    return outcome(card, settings.output)

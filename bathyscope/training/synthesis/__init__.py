@@ -1,0 +1,1 @@
+"""Paste pictures of an object into real imagery, as they would look through water."""
