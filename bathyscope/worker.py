@@ -10,7 +10,8 @@ from typing import Any
 
 import psutil
 
-from bathyscope.errors import IncompleteError
+from bathyscope import __version__
+from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
 
@@ -24,7 +25,7 @@ class _Events(logging.Handler):
         self._percent = -1.0
 
     def send(self, **event: Any) -> None:
-        self._stream.write(json.dumps(event) + "\n")
+        self._stream.write(json.dumps(event, default=str) + "\n")
 
     def emit(self, record: logging.LogRecord) -> None:
         self.send(**{"warning" if record.levelno >= logging.WARNING else "info": record.getMessage()})
@@ -52,6 +53,8 @@ def main() -> int:
     log.handlers, log.propagate = [events], False
     log.setLevel(logging.INFO)
     try:
+        if request["version"] != __version__:
+            raise SettingsError(f"The plugin is version {request['version']}, and the engine in {sys.executable} is {__version__}. Update the older one.")
         events.send(result=JOBS[request["job"]].run(request["settings"], events.progress))
     except Exception as error:
         events.send(error=describe(error), result=error.result if isinstance(error, IncompleteError) else None)

@@ -14,13 +14,13 @@ from bathyscope.candidates.coordinates import parse_number
 from bathyscope.candidates.fields import FIELDS, WHOLE_FIELDS, blank
 from bathyscope.candidates.layer import Layer, texts
 from bathyscope.candidates.style import candidate_style, coloured_by
-from bathyscope.candidates.vectors import LAYER_MARK, layer_names, read_layer, write_layer
+from bathyscope.candidates.vectors import layer_names, read_layer, write_layer
 from bathyscope.errors import TableError
 from bathyscope.files import write_errors
 from bathyscope.geodesy import WGS84
+from bathyscope.jobs.spec import LAYER_MARK, RECORD_KEY, SELECTION_MARK
 
 FORMAT_VERSION = 1
-RECORD_KEY = "BATHYSCOPE_RUN"
 GRADE_COLOURS = {"clear": "0,200,120", "fair": "190,220,60", "poor": "255,150,0", "severe": "230,30,30", "unknown": "170,170,190"}
 
 
@@ -105,9 +105,13 @@ def _with_all_fields(layer: Layer) -> Layer:
 
 
 def read_result(source: str | Path, crs: str | None = None) -> Stored:
-    """Any layer of candidates, ours or not. Fields that it lacks are unknown."""
+    """Any layer of candidates, ours or not. Fields that it lacks are unknown.
+
+    With `|from=RESULT` at its end, it is a selection from that result, whose coverage and record it shares.
+    """
+    source, _, whole = str(source).partition(SELECTION_MARK)
     candidates = _with_all_fields(read_layer(source, crs, prefer="candidates"))
-    file, _, name = str(source).partition(LAYER_MARK)
+    file, _, name = (whole or source).partition(LAYER_MARK)
     path, text = Path(file), None
     if _is_geopackage(path):
         if (name or "candidates") == "candidates" and "candidates" in layer_names(path):

@@ -17,13 +17,13 @@ from bathyscope.candidates.tables import read_csv_layer, write_csv
 from bathyscope.errors import OutputError, TableError
 from bathyscope.files import write_errors
 from bathyscope.geodesy import WGS84, on_earth, parse_crs
+from bathyscope.jobs.spec import LAYER_MARK
 
 log = logging.getLogger(__name__)
 warnings.filterwarnings("ignore", "'crs' was not provided")
 
 DRIVERS = {".gpkg": "GPKG", ".geojson": "GeoJSON", ".shp": "ESRI Shapefile", ".fgb": "FlatGeobuf"}
 OGR_ERRORS = (DataSourceError, DataLayerError)
-LAYER_MARK = "|layername="
 
 
 def layer_names(path: Path) -> list[str]:

@@ -19,12 +19,12 @@ from bathyscope.candidates.store import Stored, coverage_file, read_result, writ
 from bathyscope.candidates.tables import write_csv
 from bathyscope.candidates.vectors import layer_names, read_layer, with_positions
 from bathyscope.detection.search import Found
-from bathyscope.detection.survey import Converted, Survey, load_model, read_mask
+from bathyscope.detection.survey import Converted, Survey, load_model, read_extent, read_mask
 from bathyscope.errors import IncompleteError, OutputError, SettingsError, TableError
 from bathyscope.files import staged_outputs, write_errors
 from bathyscope.geodesy import on_earth
 from bathyscope.imagery.inputs import list_images
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.jobs.spec import LAYER_MARK, Progress, Result, Settings
 
 log = logging.getLogger(__name__)
 
@@ -90,6 +90,7 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
     return {
         "message": f"{message} Written to {settings.output}",
         "output": settings.output,
+        "coverage": settings.coverage or f"{coverage_file(Path(settings.output))}{LAYER_MARK + 'coverage' if settings.output.lower().endswith('.gpkg') else ''}",
         "count": count,
         "area_km2": km2,
         "dev_mean_m": float(deviations.mean()) if len(deviations) else None,
@@ -137,7 +138,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             raise OutputError(f"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
         survey = Survey(settings, load_model(settings), settings.confidence)
         images = [p for p in list_images(settings.input) if not p.match(f"{output.stem}.*.xtf.tif")]
-        survey.plan(images, read_mask(settings), settings.extent, Converted(draft))
+        survey.plan(images, read_mask(settings), read_extent(settings), Converted(draft))
         if settings.min_passes > len(survey.plans):
             raise SettingsError(
                 f"--min-passes is {settings.min_passes}, but there are only {len(survey.plans)} inputs."

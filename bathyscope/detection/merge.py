@@ -10,6 +10,7 @@ from bathyscope.boxes import Array, Boxes, areas, components, intersection, iou,
 EDGE_PX = 2.0  # a box that ends this near its tile's edge was cut by it
 CONTAINED = 0.7
 FAVOUR_THE_WHOLE = 0.15  # a box of twice the length counts a quarter more
+WHOLE_ENOUGH = 0.75  # of the length of another box: it is no part, but another view of the whole
 OUTWARD = np.array([-1, -1, 1, 1])
 
 
@@ -152,9 +153,12 @@ def across_scales(parts: list[Merged]) -> Merged:
     same = (
         (strong < weak) & (scale[strong] != scale[weak]) & (boxes.label[strong] == boxes.label[weak]) & (nested > 0.6)
     )
-    alive, score = np.ones(len(boxes), bool), boxes.score.copy()
+    alive, best, score = np.ones(len(boxes), bool), np.arange(len(boxes)), boxes.score.copy()
+    length = sizes(boxes.xyxy).max(axis=1)
     for winner, loser in zip(strong[same], weak[same], strict=True):
         # A faint large box must not swallow a clear small one and take its score.
         if alive[winner] and boxes.score[winner] >= 0.6 * boxes.score[loser]:
+            if score[loser] > score[winner] and length[loser] > WHOLE_ENOUGH * length[winner]:
+                best[winner] = loser
             alive[loser], score[winner] = False, max(score[winner], score[loser])
-    return Merged(replace(boxes, score=score)[alive], views[alive])
+    return Merged(replace(boxes[best], score=score)[alive], views[alive])

@@ -60,21 +60,19 @@ class Survey:
         self,
         images: list[Path],
         mask: Layer | None = None,
-        extent: list[float] | None = None,
+        extent: Layer | None = None,
         drafts: "Converted | None" = None,
         gsd_of: dict[Path, float] | None = None,
     ) -> None:
         reading = reading_for(self.settings, self.model.channels)
         areas = [] if mask is None else [as_area(mask)]
-        if extent and not (extent[0] < extent[2] and extent[1] < extent[3]):
-            raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
         pixels, tiles = 0.0, 0
         for image, name in zip(images, short_names(images), strict=True):
             scaled = replace(reading, image_gsd_m=reading.image_gsd_m or (gsd_of or {}).get(image))
             try:
                 with gdal_settings(), self._open(image, scaled, drafts) as raster:
-                    if extent:
-                        areas.append(Layer(np.array([shapely.box(*extent)]), {}, raster.georef.crs, "the extent"))
+                    if extent is not None:
+                        areas.append(replace(extent, crs=extent.crs or raster.georef.crs))
                         extent = None
                     plan = plan_input(raster, name, self.model.card, self.tiling, self.settings.gsd, areas)
                     files = [image] if raster.path != image else raster.files
@@ -158,3 +156,11 @@ class Converted:
 
 def read_mask(settings: Settings) -> Layer | None:
     return read_layer(settings.mask, settings.table_crs) if settings.mask else None
+
+
+def read_extent(settings: Settings) -> Layer | None:
+    if not (extent := settings.extent):
+        return None
+    if not (extent[0] < extent[2] and extent[1] < extent[3]):
+        raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
+    return Layer(np.array([shapely.box(*extent)]), {}, settings.extent_crs and parse_crs(settings.extent_crs), "the extent")

@@ -41,7 +41,7 @@ class Detector:
         if self.device != "gpu" and job_pixels * self.model.path.stat().st_size < SMALL_JOB:
             reasons.append("the job is too small for another runtime to pay off")
         else:
-            images = self._batch([self._fitted(image)[0]])
+            images = self._batch([self.fitted(image)[0]])
             for way in list(self._ways):
                 if objection := self._try(way, images):
                     reasons.append(f"not {way}: {objection}")
@@ -76,14 +76,14 @@ class Detector:
         """Check the runner again. If it fails, it is given up, and another must be chosen."""
         if self.way == PLAIN:
             return True
-        difference = checks.difference(self.runner, self._plain, self._batch([self._fitted(image)[0]]))
+        difference = checks.difference(self.runner, self._plain, self._batch([self.fitted(image)[0]]))
         if difference:
             log.info("Giving up %s: on a tile with detections, %s. Starting again.", self.way, difference)
             del self._ways[self.way]
             self.chosen = False
         return not difference
 
-    def _fitted(self, image: Array) -> tuple[Array, tuple[float, float]]:
+    def fitted(self, image: Array) -> tuple[Array, tuple[float, float]]:
         """The image as the model takes it, and the size of the model's pixels in the image's."""
         image = preprocess(image, self.model.card.preprocess)
         height, width = image.shape[:2]
@@ -104,9 +104,9 @@ class Detector:
     def __call__(self, images: Sequence[Array]) -> list[Boxes]:
         """The boxes in each image, for up to `runner.batch` of them. Safe to call from several threads."""
         found = []
-        for shape, alike in groupby((self._fitted(image) for image in images), key=lambda pair: pair[0].shape):
-            fitted, scales = zip(*alike, strict=True)
-            outputs = self.runner(self._batch(fitted))
+        for shape, alike in groupby((self.fitted(image) for image in images), key=lambda pair: pair[0].shape):
+            inputs, scales = zip(*alike, strict=True)
+            outputs = self.runner(self._batch(inputs))
             for index, scale in enumerate(scales):
                 found.append(self.model.decode(outputs, index, (shape[1], shape[0]), self.threshold).moved(scale))
         return found

@@ -97,7 +97,8 @@ DETECT = Job(
             "confidence", "float", "Lowest confidence", "Weaker candidates are left out. Default: the model's.",
             minimum=0, maximum=1,
         ),
-        Parameter("extent", "extent", "Extent", "Search only xmin,ymin,xmax,ymax, in the CRS of the first input."),
+        Parameter("extent", "extent", "Extent", "Search only this rectangle: xmin,ymin,xmax,ymax."),
+        Advanced("extent_crs", "crs", "CRS of the extent", "Default: that of the first input."),
         *SEARCHING,
         Advanced(
             "accuracy", "float", "Accuracy of the imagery (m)",
@@ -124,12 +125,13 @@ DETECT = Job(
         ),
         Parameter(
             "output", "output", "Candidates", "The result. A GeoPackage holds the coverage and the style too.",
-            required=True, choices=VECTOR_ENDINGS,
+            required=True, choices=VECTOR_ENDINGS, layers=("candidates",),
         ),
-        Parameter("coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS),
+        Parameter("coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS, layers=("coverage",)),
         Advanced("counts", "output", "Counts", "A table of counts by image and class.", choices=(".csv",)),
         OVERWRITE,
     ),
+    figures=("count", "area_km2", "dev_mean_m"),
 )  # fmt: skip
 
 INSPECT = Job(
@@ -177,7 +179,7 @@ DOCTOR = Job(
 DEMO = Job(
     "demo",
     "Make the demo",
-    "Generates a lake bed with discs and their surveyed points, and searches it. Leaves a QGIS project and a preview.",
+    "Generates a lake bed with discs and a side-scan survey, and searches both. Leaves a QGIS project and a preview.",
     "bathyscope.demo",
     (Parameter("output", "output_folder", "Folder", "Where the demo's files go.", required=True), OVERWRITE),
 )

@@ -44,11 +44,12 @@ EVALUATE = Job(
         *SEARCHING,
         TABLE_CRS,
         SEED,
-        Parameter("output", "output", "Hits and errors", "Hits, false alarms and misses.", choices=VECTOR_ENDINGS),
+        Parameter("output", "output", "Hits and errors", "Hits, false alarms and misses.", choices=VECTOR_ENDINGS, layers=("outcomes",)),
         REPORT,
         JSON,
         OVERWRITE,
     ),
+    figures=("tp", "fp", "fn", "precision", "recall", "f1", "map50", "map50_95", "dev_mean_m"),
 )  # fmt: skip
 
 STRESS = Job(
@@ -79,7 +80,7 @@ QUALITY = Job(
         Parameter("input", "raster", "Imagery", "Rasters or folders of images.", required=True, positional=True, many=True),
         Advanced("gsd", "float", "Pixel size to grade at (m)", "Default: the raster's own.", minimum=1e-6),
         *READING,
-        Parameter("output", "output", "Visibility", "The graded areas.", required=True, choices=VECTOR_ENDINGS),
+        Parameter("output", "output", "Visibility", "The graded areas.", required=True, choices=VECTOR_ENDINGS, layers=("coverage",)),
         OVERWRITE,
     ),
 )  # fmt: skip

@@ -28,7 +28,7 @@ SAILING = (
 )  # fmt: skip
 PLAN = Parameter(
     "output", "output", "Plan", "Layers, GPX for a plotter, KMZ, CSV, HYPACK lines or a QGroundControl plan.",
-    required=True, choices=(".gpkg", ".gpx", ".kmz", ".csv", ".lnw", ".plan"),
+    required=True, choices=(".gpkg", ".gpx", ".kmz", ".csv", ".lnw", ".plan"), layers=("lines", "waypoints"),
 )  # fmt: skip
 
 FOLLOWUP = Job(
@@ -66,7 +66,7 @@ LINES = Job(
             default="100", choices=("100", "200"),
         ),
         *SAILING,
-        PLAN,
+        replace(PLAN, layers=("lines",)),
         OVERWRITE,
     ),
 )  # fmt: skip

@@ -17,6 +17,8 @@ Result = dict[str, Any]
 Progress = Callable[[float], None]
 
 PATH_KINDS = {"raster", "model", "vector", "result", "truth", "file", "folder", "picture", "dataset", "output", "output_folder"}
+LAYER_MARK, SELECTION_MARK = "|layername=", "|from="
+RECORD_KEY = "BATHYSCOPE_RUN"  # in a GeoPackage's metadata
 NUMBER_LISTS = {"extent": 4, "point": 2}
 
 
@@ -45,6 +47,7 @@ class Parameter:
     choices: tuple[str, ...] = ()  # of an output: its file endings, the default first
     minimum: float | None = None
     maximum: float | None = None
+    layers: tuple[str, ...] = ()  # of an output: what a GeoPackage then holds, the main layer first
 
     @property
     def flag(self) -> str:
@@ -106,6 +109,7 @@ class Job:
     module: str  # has `run(settings, progress) -> Result`; imported only when the job runs
     parameters: tuple[Parameter, ...] = ()
     extra: str | None = None
+    figures: tuple[str, ...] = ()  # the numbers in its result that Processing gives as outputs
 
     def settings(self, given: Mapping[str, Any]) -> Settings:
         unknown = set(given) - {parameter.name for parameter in self.parameters}

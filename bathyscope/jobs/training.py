@@ -64,6 +64,7 @@ TRAIN = Job(
         NEW_MODEL,
         OVERWRITE,
     ),
+    figures=("map50", "f1", "threshold"),
     extra="train",
 )  # fmt: skip
 

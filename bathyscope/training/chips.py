@@ -14,7 +14,6 @@ from bathyscope.boxes import (
     centres,
     components,
     from_centres,
-    intersection,
     polygons,
     share_inside,
     sizes,
@@ -89,17 +88,14 @@ def _chip_size(grid: Grid, marks: Marks) -> int:
     return int(min(max(DEFAULT_PX, min(needed, 4096)), max(min(grid.size) // 2, needed, 128)))
 
 
-def _labels(chip: Chip, boxes: Array, names: Array, visibility: float, region: shapely.Geometry | None) -> list[Label]:
-    frame = np.array(chip.rect)
-    share = share_inside(boxes, frame)
-    boxes, names = intersection(boxes, frame)[share > 0], np.where(share >= visibility, names, None)[share > 0]
-    if region is not None and not region.covers(shapely.box(*chip.rect)):  # beyond the labelled area nothing is known
-        x, y = (np.linspace(frame[axis], frame[axis + 2], 9) for axis in (0, 1))
-        cells = np.array([(a, c, b, d) for a, b in zip(x, x[1:], strict=False) for c, d in zip(y, y[1:], strict=False)])
-        cells = cells[~shapely.covers(region, polygons(cells))]
-        boxes, names = np.r_[boxes, cells], np.r_[names, np.full(len(cells), None)]
-    placed = np.sort(chip.place(boxes.reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
-    return [(name, *box) for name, box in zip(names, placed.tolist(), strict=True)]
+def _outside(chip: Chip, region: shapely.Geometry | None) -> list[Label]:
+    """Beyond the labelled area nothing is known, so that part of a chip is ignored."""
+    if region is None or region.covers(shapely.box(*chip.rect)):
+        return []
+    x, y = (np.linspace(chip.rect[axis], chip.rect[axis + 2], 17) for axis in (0, 1))
+    cells = np.array([(a, c, b, d) for a, b in zip(x, x[1:], strict=False) for c, d in zip(y, y[1:], strict=False)])
+    cells = cells[~shapely.covers(region, polygons(cells))]
+    return chip.labels(cells, np.full(len(cells), None), 0)
 
 
 def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: Progress) -> None:
@@ -119,7 +115,7 @@ def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: P
     row_of = {tuple(rect): row for row, rect in enumerate(rects.tolist())}
     for done, chip in enumerate(read_chips(grid, rects[wanted], blocks[wanted])):
         rows = mark_of[slice(*np.searchsorted(chip_of, (row_of[chip.rect], row_of[chip.rect] + 1)))]
-        maker.add(chip.image, _labels(chip, marks.boxes[rows], marks.names[rows], settings.visibility, region), chip.site, f"{raster.path.name} {list(chip.rect)}")
+        maker.add(chip.image, chip.labels(marks.boxes[rows], marks.names[rows], settings.visibility) + _outside(chip, region), chip.site, f"{raster.path.name} {list(chip.rect)}")
         progress(done / wanted.sum())
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, Rect, polygons
+from bathyscope.boxes import Array, Rect, intersection, polygons, share_inside
+from bathyscope.datasets.sample import Label
 from bathyscope.detection.tiles import Tile, model_view
 from bathyscope.detection.tiling import Tiling, cross
 from bathyscope.imagery.grid import Grid
@@ -25,6 +26,20 @@ class Chip:
     def place(self, xy: Array) -> Array:
         """Pixels of the grid as pixels of the chip."""
         return (xy - self.rect[:2]) * (1, -1) + (0, len(self.image)) if self.mirrored else xy - self.rect[:2]
+
+    def labels(self, boxes: Array, names: Array, visibility: float) -> list[Label]:
+        """From boxes on the grid. One that is mostly cut off becomes a region to ignore."""
+        frame = np.array(self.rect)
+        share = share_inside(boxes, frame)
+        placed = np.sort(self.place(intersection(boxes, frame).reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
+        return [(names[row] if share[row] >= visibility else None, *placed[row].tolist()) for row in np.flatnonzero(share)]
+
+
+def tile_chips(grid: Grid, size_px: int, overlap: float) -> tuple[Array, Array]:
+    """For an image that is one site as a whole."""
+    tiling = Tiling((size_px, size_px), overlap)
+    rects = cross(tiling.spans(grid.size[0], 0), tiling.spans(grid.size[1], 1), grid.swath_px)[0]
+    return rects, np.zeros((len(rects), 2), int)
 
 
 def plan_chips(grid: Grid, size_px: int, overlap: float, region: shapely.Geometry | None) -> tuple[Array, Array]:

@@ -45,6 +45,19 @@ def write_card(path: Path, card: Card, others: dict[str, str] | None = None) -> 
     onnx.save(graph, path)
 
 
+def _sample_in_float32(path: Path) -> None:
+    """Tracing deformable attention gives a grid of doubles, which ONNX Runtime cannot sample with."""
+    model, nodes = onnx.load(path), []
+    for node in model.graph.node:
+        if node.op_type == "GridSample":
+            nodes.append(onnx.helper.make_node("Cast", [node.input[1]], [f"{node.name}/grid"], to=onnx.TensorProto.FLOAT))
+            node.input[1] = f"{node.name}/grid"
+        nodes.append(node)
+    model.graph.ClearField("node")
+    model.graph.node.extend(nodes)
+    onnx.save(model, path)
+
+
 def export(network: Network, path: Path, card: Card, examples: list[Array]) -> None:
     """`examples` are real crops with objects in them."""
     free = {0: "batch", 2: "height", 3: "width"}
@@ -60,6 +73,7 @@ def export(network: Network, path: Path, card: Card, examples: list[Array]) -> N
             network, (as_tensor(examples[:1]),), str(path), input_names=["images"], output_names=list(network.outputs),
             dynamic_axes=axes, opset_version=OPSET, dynamo=False, do_constant_folding=False,
         )  # fmt: skip
+    _sample_in_float32(path)
     write_card(path, card, network.metadata())
     model = Model(str(path))
     for image in examples:

@@ -1,11 +1,17 @@
 """What the training loop needs from a network."""
 
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
+import numpy as np
+import timm
 import torch
 from torch import Tensor, nn
 
+from bathyscope.boxes import centres, sizes
+from bathyscope.detectors.card import IMAGENET
+from bathyscope.errors import SettingsError
 from bathyscope.training.crops import Crop
 
 
@@ -52,6 +58,10 @@ class Network(nn.Module):
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:
         raise NotImplementedError
 
+    def looking_layers(self) -> list[nn.Module]:
+        """The layers whose outputs Grad-CAM weighs; none if the network is not convolutional."""
+        return []
+
     def metadata(self) -> dict[str, str]:
         """ONNX metadata by which other tools know the model."""
         return {}
@@ -59,3 +69,37 @@ class Network(nn.Module):
 
 def as_tensor(images: list[Any], device: Any = "cpu") -> Tensor:
     return torch.stack([torch.from_numpy(image) for image in images]).to(device).permute(0, 3, 1, 2).float() / 255
+
+
+def as_shares(crop: Crop, device: Any) -> tuple[Tensor, Tensor]:
+    """The classes, and the centres and sizes as shares of the crop."""
+    boxes = crop.boxes[crop.labels >= 0] / len(crop.image)
+    shares = torch.from_numpy(np.c_[centres(boxes), sizes(boxes)]).float()
+    return torch.from_numpy(crop.labels[crop.labels >= 0]).long().to(device), shares.to(device)
+
+
+def as_imagenet(images: Tensor) -> Tensor:
+    if images.shape[1] not in (1, 3):
+        raise SettingsError("This network takes one band or three. Pass --bands, or use the compact network.")
+    mean, std = (images.new_tensor(IMAGENET[name])[:, None, None] for name in ("mean", "std"))
+    return (images - mean) / std
+
+
+def without_ignored(images: Tensor, crops: list[Crop]) -> Tensor:
+    """For a loss that cannot leave a region out: it is painted over, so that it is not learnt as background."""
+    painted = torch.zeros_like(images[:, :1], dtype=torch.bool)
+    for index, crop in enumerate(crops):
+        for row in np.argsort(crop.labels):
+            x0, y0, x1, y1 = np.rint(crop.boxes[row]).astype(int)
+            painted[index, :, y0:y1, x0:x1] = bool(crop.labels[row] < 0)
+    return torch.where(painted, images.mean(dim=(2, 3), keepdim=True), images)
+
+
+def from_timm(name: str, source: str, **options: Any) -> nn.Module:
+    if source not in ("hub", "none"):
+        options["pretrained_cfg_overlay"] = {"file": str(Path(source, "model.safetensors") if Path(source).is_dir() else source)}
+    return timm.create_model(name, pretrained=source != "none", **options)
+
+
+def resnet18_weights(source: str) -> dict[str, Tensor]:
+    return from_timm("resnet18.a1_in1k", source).state_dict()

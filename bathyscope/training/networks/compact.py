@@ -1,9 +1,7 @@
 """A small, fully convolutional detector: MobileNetV4, a top-down neck, and a heat map of centres at stride 8."""
 
-from pathlib import Path
 
 import numpy as np
-import timm
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -12,7 +10,7 @@ from torchvision.ops import generalized_box_iou_loss
 from bathyscope.boxes import Array, centres, sizes
 from bathyscope.detectors.decoders.compact import CELL_PX, UNIT_PX
 from bathyscope.training.crops import Crop
-from bathyscope.training.networks.base import Blueprint, Network
+from bathyscope.training.networks.base import Blueprint, Network, from_timm
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 WIDTH = 48
@@ -22,14 +20,6 @@ def _block(inputs: int, kernel: int = 3) -> nn.Module:
     return nn.Sequential(
         nn.Conv2d(inputs, WIDTH, kernel, padding=kernel // 2, bias=False), nn.BatchNorm2d(WIDTH), nn.ReLU()
     )
-
-
-def _backbone(blueprint: Blueprint) -> nn.Module:
-    source = {}
-    if blueprint.pretrained not in ("hub", "none"):
-        path = Path(blueprint.pretrained)
-        source = {"pretrained_cfg_overlay": {"file": str(path / "model.safetensors" if path.is_dir() else path)}}
-    return timm.create_model(BACKBONE, pretrained=blueprint.pretrained != "none", in_chans=blueprint.channels, **source)
 
 
 def _targets(crop: Crop, classes: int, cells: int) -> tuple[Array, Array, Array, Array]:
@@ -62,7 +52,7 @@ class Compact(Network):
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
-        backbone = _backbone(blueprint)
+        backbone = from_timm(BACKBONE, blueprint.pretrained, in_chans=blueprint.channels)
         self.stem = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0])
         self.stages = nn.ModuleList(backbone.blocks[1:4])
         self.laterals = nn.ModuleList(_block(width, 1) for width in (64, 96, 128))
@@ -87,6 +77,9 @@ class Compact(Network):
     def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
         logits, geometry = self._logits(images)
         return logits.sigmoid(), geometry
+
+    def looking_layers(self) -> list[nn.Module]:
+        return [self.laterals[0], self.blends[0]]
 
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:
         logits, geometry = self._logits(images)

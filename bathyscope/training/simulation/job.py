@@ -25,7 +25,7 @@ from bathyscope.training.simulation import scenes
 from bathyscope.training.simulation.scenes import Brief, Sonar
 
 TYPICAL_M = {"person": 1.7, "wreck": 9.0}
-TYPICAL_PX = {"person": 42.5, "wreck": 90.0}
+TYPICAL_PX = {"person": 1.7 / 0.03, "wreck": 90.0}
 MOSAIC_SONAR = Sonar(speckle=0.25, grain_px=(1.3, 1.1), blur_px=(0.6, 0.5), floor=0.04, level=0.35, gamma=0.7)
 AT_ONCE = 64
 

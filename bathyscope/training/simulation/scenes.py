@@ -90,9 +90,9 @@ def clipped(image: Array) -> Array:
 
 
 def clutter(brief: Brief, area_px: int, random: Generator) -> list[Relief]:
-    size = brief.length_px * (1 if brief.target == "person" else 0.45)
-    kinds = ((figures.rock, 0.1, 1.0), (figures.rock, 0.1, 0.4), (figures.timber, 0.7, 2.5), (figures.tyre, 0.3, 0.55))
-    chosen = random.choice(len(kinds), random.poisson(log_uniform(0.5, 8, random) * area_px / 2**17), p=(0.45, 0.3, 0.17, 0.08))
+    size, plenty = (brief.length_px, 2.5) if brief.target == "person" else (0.45 * brief.length_px, 1)
+    kinds = ((figures.rock, 0.2, 1.1), (figures.rock, 0.1, 0.4), (figures.timber, 0.7, 2.5), (figures.tyre, 0.3, 0.55))
+    chosen = random.choice(len(kinds), random.poisson(plenty * log_uniform(0.5, 8, random) * area_px / 2**17), p=(0.45, 0.3, 0.17, 0.08))
     return [kinds[k][0](size * log_uniform(*kinds[k][1:], random), random) for k in chosen]
 
 

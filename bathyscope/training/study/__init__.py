@@ -1,0 +1,1 @@
+"""Train and score a grid of settings, and compare them by site."""

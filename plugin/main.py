@@ -1,0 +1,93 @@
+"""The plugin: its provider, menu and toolbar."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import QCoreApplication, Qt
+
+from ..processing_provider.provider import Provider
+from . import environment, tasks
+from .resources import icon, install_translation, tr
+
+MENU = "&Bathyscope"
+
+
+class Plugin:
+    def __init__(self, iface: Any) -> None:
+        self.iface, self._translator = iface, install_translation()
+        self.provider: Provider | None = None
+        self.panel: Any = None
+        self.actions: list[Any] = []
+
+    def initProcessing(self) -> None:
+        if self.provider is None:
+            self.provider = Provider()
+            QgsApplication.processingRegistry().addProvider(self.provider)
+
+    def initGui(self) -> None:
+        from qgis.gui import QgsGui
+        from qgis.PyQt.QtWidgets import QAction
+
+        from .chooser import ChooserFactory
+
+        self.initProcessing()
+        self._chooser = ChooserFactory()
+        QgsGui.processingGuiRegistry().addParameterWidgetFactory(self._chooser)
+        entries = (
+            (tr("Detect objects…"), "icon", lambda: self.open_dialog("detect")),
+            (tr("Review candidates"), "review", self.open_panel),
+            (tr("Plan the follow-up…"), None, lambda: self.open_dialog("followup")),
+            (tr("Open the demo"), None, self.open_demo),
+            (tr("Set up the engine…"), None, lambda: self.open_dialog("setup")),
+        )
+        for title, picture, slot in entries:
+            action = QAction(title, self.iface.mainWindow())
+            action.triggered.connect(slot)
+            self.iface.addPluginToMenu(MENU, action)
+            self.actions.append(action)
+            if picture:
+                action.setIcon(icon(picture))
+                self.iface.addToolBarIcon(action)
+
+    def unload(self) -> None:
+        for action in self.actions:
+            self.iface.removePluginMenu(MENU, action)
+            self.iface.removeToolBarIcon(action)
+        if self.actions:
+            from qgis.gui import QgsGui
+
+            QgsGui.processingGuiRegistry().removeParameterWidgetFactory(self._chooser)
+        if self.panel is not None:
+            self.panel.show_layer(None)
+            self.iface.removeDockWidget(self.panel)
+            self.panel.deleteLater()
+        QgsApplication.processingRegistry().removeProvider(self.provider)
+        QCoreApplication.removeTranslator(self._translator)
+
+    def _ready(self) -> bool:
+        if not environment.is_set_up():
+            self.open_dialog("setup")
+        return environment.is_set_up()
+
+    def open_dialog(self, name: str) -> None:
+        from qgis import processing
+
+        if name == "setup" or self._ready():
+            processing.execAlgorithmDialog(f"bathyscope:{name}")
+
+    def open_demo(self) -> None:
+        if self._ready():
+            self.iface.messageBar().pushInfo("Bathyscope", tr("Making the demo. It opens in a few seconds."))
+            parameters = {"OUTPUT": str(environment.home() / "demo"), "OVERWRITE": True}
+            tasks.start(self.iface, "demo", parameters, lambda results: self.iface.addProject(results["PROJECT"]))
+
+    def open_panel(self) -> None:
+        from .review.panel import Panel
+
+        if self.panel is None:
+            self.panel = Panel(self.iface)
+            self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
+        self.panel.show()
+        self.panel.take_active_layer()

@@ -1,0 +1,1 @@
+"""The docked panel in which an analyst decides on candidates."""

@@ -1,0 +1,113 @@
+"""The grid of chips. It is a table and not a list, because only a table lays out 50,000 cells in no time."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.PyQt.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt
+from qgis.PyQt.QtGui import QColor, QPainter, QPalette
+from qgis.PyQt.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
+
+from ..resources import tr
+from .chips import CHIP_PX, Chips
+from .decisions import Candidate
+
+MARGIN_PX = 5
+COLOURS = {"confirmed": "#1b7f45", "rejected": "#b3261e", "unsure": "#9a6700"}
+
+
+def status_names() -> dict[str, str]:
+    return {"new": tr("new"), "confirmed": tr("confirmed"), "rejected": tr("rejected"), "unsure": tr("unsure")}
+
+
+class Cells(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self.candidates: list[Candidate] = []
+        self.columns = 1
+
+    def rowCount(self, parent: Any = None) -> int:
+        return -(-len(self.candidates) // self.columns)
+
+    def columnCount(self, parent: Any = None) -> int:
+        return self.columns
+
+    def data(self, index: QModelIndex, role: int = 0) -> None:
+        return None
+
+    def place(self, index: QModelIndex) -> int:
+        return int(index.row() * self.columns + index.column())
+
+    def at(self, index: QModelIndex) -> Candidate | None:
+        return self.candidates[self.place(index)] if index.isValid() and self.place(index) < len(self.candidates) else None
+
+
+class _Cell(QStyledItemDelegate):
+    def paint(self, painter: QPainter, option: Any, index: QModelIndex) -> None:
+        grid = self.parent()
+        if (candidate := grid.cells.at(index)) is None or grid.chips is None:
+            return
+        selected, line = bool(option.state & QStyle.StateFlag.State_Selected), option.fontMetrics.height()
+        if selected:
+            painter.fillRect(option.rect, option.palette.highlight())
+        frame = QRect(option.rect.center().x() - CHIP_PX // 2, option.rect.top() + MARGIN_PX, CHIP_PX, CHIP_PX)
+        painter.fillRect(frame, QColor(40, 40, 40))
+        if (picture := grid.chips.get(candidate.id)) is not None:
+            painter.drawPixmap(frame, picture)
+        if candidate.status != "new":
+            band = QRect(frame.left(), frame.top(), CHIP_PX, line)
+            painter.fillRect(band, QColor(COLOURS.get(candidate.status, "#555555")))
+            painter.setPen(QColor("white"))
+            painter.drawText(band, Qt.AlignmentFlag.AlignCenter, status_names().get(candidate.status, candidate.status))
+        score = "" if candidate.confidence is None else f"{candidate.confidence:.2f}"
+        painter.setPen(option.palette.color(QPalette.ColorRole.HighlightedText if selected else QPalette.ColorRole.Text))
+        for row, text in enumerate((f"{candidate.name}  {score}", candidate.label + " *" * bool(candidate.note))):
+            shortened = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, CHIP_PX)
+            painter.drawText(QRect(frame.left(), frame.bottom() + 2 + row * line, CHIP_PX, line), Qt.AlignmentFlag.AlignCenter, shortened)
+
+
+class Grid(QTableView):
+    def __init__(self) -> None:
+        super().__init__()
+        self.cells = Cells()
+        self.chips: Chips | None = None
+        self.setModel(self.cells)
+        self.setItemDelegate(_Cell(self))
+        self.setShowGrid(False)
+        self.setTabKeyNavigation(False)
+        self.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
+        self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.verticalHeader().setDefaultSectionSize(CHIP_PX + 2 * MARGIN_PX + 2 * self.fontMetrics().height())
+        self.horizontalHeader().hide()
+        self.verticalHeader().hide()
+
+    @property
+    def current(self) -> Candidate | None:
+        return self.cells.at(self.currentIndex())
+
+    def selected(self) -> list[Candidate]:
+        return [candidate for index in self.selectedIndexes() if (candidate := self.cells.at(index))]
+
+    def go_to(self, place: int) -> None:
+        index = self.cells.index(*divmod(max(0, min(place, len(self.cells.candidates) - 1)), self.cells.columns))
+        self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def advance(self) -> None:
+        """To the next candidate that is undecided, or else just to the next."""
+        after, candidates = max(map(self.cells.place, self.selectedIndexes()), default=-1) + 1, self.cells.candidates
+        self.go_to(next((place for place in range(after, len(candidates)) if candidates[place].status == "new"), after))
+
+    def fill(self, candidates: list[Candidate], current: Candidate | None) -> None:
+        self.cells.beginResetModel()
+        self.cells.candidates, self.cells.columns = candidates, self._columns()
+        self.cells.endResetModel()
+        self.go_to(next((place for place, candidate in enumerate(candidates) if candidate is current), 0))
+
+    def _columns(self) -> int:
+        return max(1, int(self.viewport().width()) // (CHIP_PX + 2 * MARGIN_PX))
+
+    def resizeEvent(self, event: Any) -> None:
+        super().resizeEvent(event)
+        if self._columns() != self.cells.columns:
+            self.fill(self.cells.candidates, self.current)

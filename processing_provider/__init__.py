@@ -1,0 +1,1 @@
+"""Every job of the engine as a Processing algorithm."""

@@ -1,0 +1,65 @@
+"""Where a job writes, and which of its layers QGIS then loads."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    QgsProcessingAlgorithm,
+    QgsProcessingContext,
+    QgsProcessingException,
+    QgsProcessingUtils,
+    QgsProject,
+)  # fmt: skip
+
+from ..bathyscope.jobs.detection import VECTOR_ENDINGS
+from ..bathyscope.jobs.spec import LAYER_MARK, Job, Parameter
+from ..plugin.resources import tr
+from .sources import file_of
+from .values import is_given
+
+
+def destinations(algorithm: QgsProcessingAlgorithm, job: Job, parameters: dict[str, Any], context: QgsProcessingContext) -> dict[str, str]:
+    paths = {}
+    for parameter in (parameter for parameter in job.parameters if parameter.kind.startswith("output")):
+        name = parameter.name.upper()
+        if not is_given(parameters.get(name)) and not parameter.required:
+            continue
+        is_layer = algorithm.parameterDefinition(name).type() in ("vectorDestination", "rasterDestination")
+        path = (algorithm.parameterAsOutputLayer if is_layer else algorithm.parameterAsFileOutput)(parameters, name, context)
+        loading = context.layersToLoadOnCompletion()
+        details = loading.pop(path, None)
+        if path.startswith(("ogr:", "postgres")):
+            raise QgsProcessingException(tr("Choose a file for {output}, not a table in a database.").format(output=tr(parameter.label)))
+        if not path or path.startswith("memory:"):
+            path = QgsProcessingUtils.generateTempFilename(name + "".join(parameter.choices[:1]))
+        context.setLayersToLoadOnCompletion({**loading, path: details} if details else loading)
+        paths[parameter.name] = str(Path(path).absolute())
+    return paths
+
+
+def published(parameter: Parameter, path: str, context: QgsProcessingContext) -> str:
+    """The output's value. A GeoPackage holds several layers, so each is named."""
+    if not parameter.layers or not path.lower().endswith(".gpkg"):
+        return path
+    uris, loading = [f"{path}{LAYER_MARK}{layer}" for layer in parameter.layers], context.layersToLoadOnCompletion()
+    if parameter.choices != VECTOR_ENDINGS:  # a plan: to Processing it is only a file, which it would not load
+        if context.project() is not None:
+            names = {"lines": tr("Survey lines"), "waypoints": tr("Waypoints")}
+            loading.update({uri: QgsProcessingContext.LayerDetails(names[layer], context.project()) for uri, layer in zip(uris, parameter.layers)})
+    elif path in loading:
+        loading[uris[0]] = loading.pop(path)
+    for uri in set(uris) & set(loading):
+        loading[uri].forceName = True
+    context.setLayersToLoadOnCompletion(loading)
+    return uris[0] if parameter.choices == VECTOR_ENDINGS else path
+
+
+def reload_layers_of(paths: list[str]) -> None:
+    """A layer that is open on a file that has just been written again must not go on with the old rows."""
+    files = {Path(path).resolve() for path in paths}
+    for layer in QgsProject.instance().mapLayers().values():
+        if file_of(layer) in files:
+            layer.dataProvider().reloadData()
+            layer.triggerRepaint()

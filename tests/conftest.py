@@ -1,0 +1,20 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+@pytest.fixture(autouse=True)
+def own_folders(tmp_path, tmp_path_factory, monkeypatch):
+    """Each test works in an empty folder, and none touches the user's cache."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("BATHYSCOPE_CACHE", str(tmp_path_factory.getbasetemp() / "cache"))
+    monkeypatch.delenv("BATHYSCOPE_DEBUG", raising=False)
+
+
+@pytest.fixture(scope="session")
+def data():
+    folder = Path(os.environ.get("BATHYSCOPE_DATA") or Path(__file__).parents[2] / "shared" / "data")
+    if not folder.is_dir():
+        pytest.skip("the public datasets are not here: set BATHYSCOPE_DATA")
+    return folder
