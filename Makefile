@@ -1,6 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
-PINS := $(addprefix -c ,$(addsuffix .txt,$(addprefix requirements/,train ultralytics transformers sahi)))
+PINS := $(addprefix -c ,$(addsuffix .txt,$(addprefix requirements/,train ultralytics transformers sahi cluster)))
 INSTALL := $(BIN)/pip install --quiet -r requirements/engine.txt $(PINS) -e
 
 .PHONY: setup demo test lint zip translations bench check-pins
@@ -30,9 +30,9 @@ lint: .venv/dev zip
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy -p bathyscope
 	cd build && ../$(BIN)/mypy --config-file ../pyproject.toml -p bathyscope_qgis.plugin -p bathyscope_qgis.processing_provider
-	cd tools && ../$(BIN)/mypy --config-file ../pyproject.toml *.py
-	cd benchmarks && ../$(BIN)/mypy --config-file ../pyproject.toml *.py
-	cd models/recipes && ../../$(BIN)/mypy --config-file ../../pyproject.toml *.py
+	for folder in tools benchmarks models/recipes; do \
+	  MYPYPATH=$$folder $(BIN)/mypy --explicit-package-bases $$folder/*.py || exit 1; \
+	done
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/flake8 --select QGS4 __init__.py plugin processing_provider
 
@@ -47,7 +47,7 @@ translations: .venv/dev
 	$(BIN)/python tools/translations.py
 	$(BIN)/python tools/in_qgis.py lrelease i18n/*.ts
 
-bench: .venv/dev
+bench: .venv/dev zip
 	$(BIN)/python benchmarks/run.py $(ONLY)
 
 check-pins: .venv/dev

@@ -70,7 +70,10 @@ def _progress_bar() -> Iterator[Progress]:
         nonlocal printed
         if time.monotonic() - printed > LINE_EVERY_S:
             printed = time.monotonic()
-            print(tqdm.format_meter(fraction, 1.0, printed - started, bar_format="{percentage:.0f}%, " + times), file=sys.stderr)
+            print(
+                tqdm.format_meter(fraction, 1.0, printed - started, bar_format="{percentage:.0f}%, " + times),
+                file=sys.stderr,
+            )
 
     if not sys.stderr.isatty():
         yield print_line

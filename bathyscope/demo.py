@@ -32,12 +32,23 @@ PREVIEW_PX = 1024
 def _lake(folder: Path) -> None:
     image, water, discs = lake_with_discs(SIZE, DISCS, seed=3)
     transform = Affine(GSD_M, 0, WEST, 0, -GSD_M, NORTH)
-    with rasterio.open(folder / "lake.tif", "w", "GTiff", *SIZE, 3, CRS.to_wkt(), transform, "uint8", tiled=True, compress="deflate") as file:
+    with rasterio.open(
+        folder / "lake.tif", "w", "GTiff", *SIZE, 3, CRS.to_wkt(), transform, "uint8", tiled=True, compress="deflate"
+    ) as file:
         file.write(image.transpose(2, 0, 1))
-    outlines = [shapely.geometry.shape(s) for s, _ in rasterio.features.shapes(water.astype(np.uint8), water, transform=transform)]
-    write_layer(folder / "water.gpkg", Layer(np.array([max(outlines, key=shapely.area).simplify(0.1)]), {}, CRS), "water")
+    outlines = [
+        shapely.geometry.shape(s)
+        for s, _ in rasterio.features.shapes(water.astype(np.uint8), water, transform=transform)
+    ]
+    write_layer(
+        folder / "water.gpkg", Layer(np.array([max(outlines, key=shapely.area).simplify(0.1)]), {}, CRS), "water"
+    )
     names = np.array([f"P{number}" for number in range(1, len(discs) + 1)], object)
-    write_layer(folder / "surveyed.gpkg", Layer(shapely.points(discs * (GSD_M, -GSD_M) + (WEST, NORTH)), {"name": names}, CRS), "surveyed")
+    write_layer(
+        folder / "surveyed.gpkg",
+        Layer(shapely.points(discs * (GSD_M, -GSD_M) + (WEST, NORTH)), {"name": names}, CRS),
+        "surveyed",
+    )
 
 
 def _preview(raster: Path, result: Path) -> Array:
@@ -52,14 +63,18 @@ def run(settings: Settings, progress: Progress) -> Result:
         draft.mkdir()
         _lake(draft)
         origin = project(np.array([[WEST + SIZE[0] * GSD_M + 5, NORTH]]), CRS, WGS84)[0].tolist()
-        JOBS["simulate"].run({"view": "mosaic", "count": 4, "bed": "sand", "origin": origin, "seed": 1, "output": draft / "sonar"})
+        JOBS["simulate"].run(
+            {"view": "mosaic", "count": 4, "bed": "sand", "origin": origin, "seed": 1, "output": draft / "sonar"}
+        )
     sonar = "sonar/images/mosaic.tif"
     searches = {
         "discs.gpkg": {"input": "lake.tif", "mask": "water.gpkg", "reference": "surveyed.gpkg"},
         "wrecks.gpkg": {"input": sonar, "reference": "sonar/truth.gpkg"},
     }
     results = []
-    for index, ((output, files), model) in enumerate(zip(searches.items(), ("bottom-disc", "sonar-wreck"), strict=True)):
+    for index, ((output, files), model) in enumerate(
+        zip(searches.items(), ("bottom-disc", "sonar-wreck"), strict=True)
+    ):
         given = {name: folder / file for name, file in (files | {"output": output}).items()}
         with without_search_log():
             results.append(JOBS["detect"].run(given | {"model": model, "overwrite": True}, part_of(progress, index, 2)))
@@ -67,13 +82,20 @@ def run(settings: Settings, progress: Progress) -> Result:
     layers = [
         Shown("Discs", f"discs.gpkg{LAYER_MARK}candidates", candidate_style(["disc"], False)),
         Shown("Wrecks", f"wrecks.gpkg{LAYER_MARK}candidates", candidate_style(["wreck"], False)),
-        Shown("Area searched", f"discs.gpkg{LAYER_MARK}coverage", coloured_by("quality", GRADE_COLOURS, 12, coverage or Layer(np.empty(0), {}))),
+        Shown(
+            "Area searched",
+            f"discs.gpkg{LAYER_MARK}coverage",
+            coloured_by("quality", GRADE_COLOURS, 12, coverage or Layer(np.empty(0), {})),
+        ),
         Shown("Lake bed (generated)", "lake.tif"),
         Shown("Side-scan (simulated)", sonar),
     ]
     with write_errors(folder):
         write_project(folder / "demo.qgs", layers, CRS, (WEST - 5, NORTH - 108, WEST + 215, NORTH + 5))
-        save(folder / "preview.png", np.hstack([_preview(folder / files["input"], folder / output) for output, files in searches.items()]))
+        save(
+            folder / "preview.png",
+            np.hstack([_preview(folder / files["input"], folder / output) for output, files in searches.items()]),
+        )
     return {
         "message": f"Lake bed with {DISCS} discs: {results[0]['message']}\nSide-scan: {results[1]['message']}\n"
         f"Open {folder / 'demo.qgs'} in QGIS, or look at {folder / 'preview.png'}",

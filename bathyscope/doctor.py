@@ -31,7 +31,10 @@ def _self_test(model: Model) -> str:
     image, _, truth = lake_with_discs((512, 512), 4, seed=0)
     found = centres(Detector(model, model.card.threshold)([image])[0].xyxy)
     if len(found) != len(truth) or lengths(found[:, None] - truth).min(axis=0).max() > 2:
-        raise ModelError(f"The self-test failed: {model.name} gave {len(found)} boxes for {len(truth)} discs. Set up the engine again.")
+        raise ModelError(
+            f"The self-test failed: {model.name} gave {len(found)} boxes for {len(truth)} discs. Set up the engine "
+            f"again."
+        )
     if not np.allclose(project(np.array([[15.0, 0]]), WGS84, parse_crs("EPSG:32633")), (500_000, 0), atol=0.01):
         raise ModelError("The self-test failed: PROJ gives a wrong position. Set up the engine again.")
     return f"passed ({model.name} found {len(found)} of {len(truth)} discs)"
@@ -39,7 +42,11 @@ def _self_test(model: Model) -> str:
 
 def run(settings: Settings, progress: Progress) -> Result:
     model = Model("bottom-disc")
-    installed = sorted(f"{one.name} {one.version}" for one in importlib.metadata.distributions() if one.name.lower().startswith(LIBRARIES))
+    installed = sorted(
+        f"{one.name} {one.version}"
+        for one in importlib.metadata.distributions()
+        if one.name.lower().startswith(LIBRARIES)
+    )
     facts = {
         "bathyscope": __version__,
         "python": f"{platform.python_version()} at {sys.executable}",

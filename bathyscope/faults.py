@@ -8,6 +8,7 @@ from bathyscope.errors import BathyscopeError
 
 EXTRA_OF_MODULE = {
     **dict.fromkeys(("torch", "torchvision", "timm", "onnx"), "train"),
+    "distributed": "cluster",
     **{name: name for name in ("ultralytics", "transformers", "sahi")},
 }
 

@@ -23,9 +23,10 @@ def cache_folder(name: str) -> Path:
 @contextmanager
 def write_errors(path: Path, *kinds: type[Exception]) -> Iterator[None]:
     """Name the file, and a full disk, in the error of a failed write."""
+    caught: tuple[type[Exception], ...] = (OSError, sqlite3.Error, *kinds)
     try:
         yield
-    except (OSError, sqlite3.Error, *kinds) as error:
+    except caught as error:
         full = path.parent.is_dir() and shutil.disk_usage(path.parent).free < 2**20
         cause = "the disk is full" if full else getattr(error, "strerror", None) or error
         raise OutputError(f"Cannot write {path}: {cause}. Check the free space and the folder's rights.") from error
@@ -69,7 +70,9 @@ def _move(draft: Path, target: Path) -> None:
 
 
 @contextmanager
-def staged_outputs(settings: Settings, outputs: tuple[str, ...], inputs: tuple[str, ...] = ()) -> Iterator[dict[str, Path]]:
+def staged_outputs(
+    settings: Settings, outputs: tuple[str, ...], inputs: tuple[str, ...] = ()
+) -> Iterator[dict[str, Path]]:
     """The draft of each output that is asked for, by the name of its setting. None may replace an input."""
     paths = {name: Path(path) for name in outputs if (path := getattr(settings, name))}
     # A GeoPackage keeps its other layers, so it alone may be both read and written.

@@ -54,7 +54,10 @@ def main() -> int:
     log.setLevel(logging.INFO)
     try:
         if request["version"] != __version__:
-            raise SettingsError(f"The plugin is version {request['version']}, and the engine in {sys.executable} is {__version__}. Update the older one.")
+            raise SettingsError(
+                f"The plugin is version {request['version']}, and the engine in {sys.executable} is {__version__}. "
+                f"Update the older one."
+            )
         events.send(result=JOBS[request["job"]].run(request["settings"], events.progress))
     except Exception as error:
         events.send(error=describe(error), result=error.result if isinstance(error, IncompleteError) else None)

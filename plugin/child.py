@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import os
 import queue
-import subprocess  # nosec B404: the engine is a process of its own by design
+import subprocess  # the engine is a process of its own by design  # nosec B404
 import sys
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import suppress
 from io import StringIO
 from pathlib import Path
 from urllib.parse import quote
@@ -49,16 +49,25 @@ def _proxy() -> dict[str, str]:
         return {}
     login = f"{quote(proxy.user(), safe='')}:{quote(proxy.password(), safe='')}@" if proxy.user() else ""
     scheme = "socks5" if proxy.type() == QNetworkProxy.ProxyType.Socks5Proxy else "http"
-    return dict.fromkeys(("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"), f"{scheme}://{login}{proxy.hostName()}:{proxy.port()}")
+    return dict.fromkeys(
+        ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"),
+        f"{scheme}://{login}{proxy.hostName()}:{proxy.port()}",
+    )
 
 
 class Child:
     """Iterate over it for the lines of stdout. After that, `code` and `tail` say how it ended."""
 
-    def __init__(self, command: Sequence[str | Path], feedback: QgsFeedback, stdin: str = "", more: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        command: Sequence[str | Path],
+        feedback: QgsFeedback,
+        stdin: str = "",
+        more: Mapping[str, str] | None = None,
+    ) -> None:
         homes = [sys.prefix, QgsApplication.prefixPath(), os.environ.get("OSGEO4W_ROOT", sys.prefix)]
         self._feedback, self._stdin = feedback, stdin
-        self._process = subprocess.Popen(  # nosec B603: a list of arguments, and no shell
+        self._process = subprocess.Popen(  # a list of arguments, and no shell  # nosec B603
             [str(word) for word in command],
             stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
             env={**cleaned(os.environ, homes, os.name == "nt"), **_proxy(), **(more or {})},
@@ -76,15 +85,20 @@ class Child:
         lines: queue.Queue[str | None] = queue.Queue()
 
         def read() -> None:
-            for line in process.stdout or ():
-                lines.put(line.rstrip())
+            with process.stdout or StringIO() as stream:
+                for line in stream:
+                    lines.put(line.rstrip())
             lines.put(None)
 
-        readers = [threading.Thread(target=task, daemon=True) for task in (read, lambda: self._errors.extend(process.stderr or ()))]
+        def read_errors() -> None:
+            with process.stderr or StringIO() as stream:
+                self._errors.extend(stream)
+
+        readers = [threading.Thread(target=task, daemon=True) for task in (read, read_errors)]
         for reader in readers:
             reader.start()
         try:
-            with suppress(OSError), process.stdin or nullcontext(StringIO()) as stdin:  # it may have died already
+            with suppress(OSError), process.stdin or StringIO() as stdin:  # it may have died already
                 stdin.write(self._stdin)
             while not self._feedback.isCanceled():
                 with suppress(queue.Empty):

@@ -29,7 +29,9 @@ class Chooser(QgsAbstractProcessingParameterWidgetWrapper):
         return widget
 
     def _browse(self) -> None:
-        if path := QFileDialog.getOpenFileName(self._box, tr("Choose a file"), "", self.parameterDefinition().metadata()["files"])[0]:
+        if path := QFileDialog.getOpenFileName(
+            self._box, tr("Choose a file"), "", self.parameterDefinition().metadata()["files"]
+        )[0]:
             self._box.setCurrentText(path)
 
     def setWidgetValue(self, value: Any, context: QgsProcessingContext) -> None:

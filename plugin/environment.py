@@ -44,7 +44,9 @@ def stamp() -> dict[str, Any]:
 def write_stamp(parts: dict[str, bool], wheels: str) -> None:
     """`parts` says of each part that is wanted whether it is complete."""
     draft = home() / "engine" / "bathyscope.part"
-    draft.write_text(json.dumps({"parts": {part: _digest(part) if done else "" for part, done in parts.items()}, "wheels": wheels}))
+    draft.write_text(
+        json.dumps({"parts": {part: _digest(part) if done else "" for part, done in parts.items()}, "wheels": wheels})
+    )
     draft.replace(draft.with_suffix(".json"))
 
 

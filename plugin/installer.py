@@ -17,7 +17,7 @@ from .resources import ROOT, tr
 
 VERSIONS = ("3.12", "3.13", "3.11")  # for which every pinned library has wheels
 PROBE = f"import ctypes, ensurepip, sqlite3, ssl, sys; sys.exit('%d.%d' % sys.version_info[:2] not in {VERSIONS})"
-SIZES_MB = {"engine": 150, "train": 300, "gpu": 1500, "ultralytics": 80, "transformers": 60, "sahi": 20}
+SIZES_MB = {"engine": 150, "train": 300, "gpu": 1500, "ultralytics": 80, "transformers": 60, "sahi": 20, "cluster": 10}
 CUDA_TORCH_MB = 3000
 UV = "uv>=0.8,<1"
 
@@ -55,10 +55,14 @@ class Installer:
 
     def _pip(self, *arguments: str | Path, python: Path | None = None) -> bool:
         options = ("--only-binary=:all:", "--disable-pip-version-check", "--no-input", "--progress-bar=off")
-        return self._ran(python or self._python, "-I", "-X", "utf8", "-m", "pip", "install", *options, *self._source, *arguments)
+        return self._ran(
+            python or self._python, "-I", "-X", "utf8", "-m", "pip", "install", *options, *self._source, *arguments
+        )
 
     def _create(self) -> bool:
-        own = [path for path in qgis_pythons(Path(sys.base_prefix), Path(sys.executable), sys.platform) if path.is_file()]
+        own = [
+            path for path in qgis_pythons(Path(sys.base_prefix), Path(sys.executable), sys.platform) if path.is_file()
+        ]
         others = [Path(found) for version in VERSIONS if (found := shutil.which(f"python{version}"))]
         for python in (*own, *others):
             if self._ran(python, "-I", "-c", PROBE) and self._ran(python, "-I", "-m", "venv", "--clear", self._folder):
@@ -74,7 +78,10 @@ class Installer:
     def _link_engine(self) -> bool:
         """The engine's code stays in the plugin's folder, so that the two are always of one version."""
         line = f"import sys; sys.path.append({str(ROOT)!a})"
-        write = "import pathlib, sys, sysconfig; pathlib.Path(sysconfig.get_path('purelib'), 'bathyscope.pth').write_text(sys.argv[1])"
+        write = (
+            "import pathlib, sys, sysconfig; pathlib.Path(sysconfig.get_path('purelib'), "
+            "'bathyscope.pth').write_text(sys.argv[1])"
+        )
         return self._ran(self._python, "-I", "-c", write, line)
 
     def _take_cpu_torch(self) -> None:
@@ -83,11 +90,19 @@ class Installer:
             return
         wanted = [line for line in environment.pins("train").read_text().splitlines() if line.startswith("torch")]
         uv = (self._python, "-I", "-m", "uv", "pip", "install", "--python", self._python, "--torch-backend=cpu")
-        if shutil.which("nvidia-smi") or self._settings or not (self._pip(UV) and self._ran(*uv, "-c", environment.pins("engine"), *wanted)):
-            self._feedback.pushInfo(tr("PyTorch comes with CUDA here: about {size} MB more to download.").format(size=CUDA_TORCH_MB))
+        if (
+            shutil.which("nvidia-smi")
+            or self._settings
+            or not (self._pip(UV) and self._ran(*uv, "-c", environment.pins("engine"), *wanted))
+        ):
+            self._feedback.pushInfo(
+                tr("PyTorch comes with CUDA here: about {size} MB more to download.").format(size=CUDA_TORCH_MB)
+            )
 
     def _install(self, part: str) -> bool:
-        self._feedback.pushInfo(tr("Installing {part}: about {size} MB to download.").format(part=part, size=SIZES_MB[part]))
+        self._feedback.pushInfo(
+            tr("Installing {part}: about {size} MB to download.").format(part=part, size=SIZES_MB[part])
+        )
         if part == "train":
             self._take_cpu_torch()
         if not self._pip("-c", environment.pins("engine"), "-r", environment.pins(part)):
@@ -106,7 +121,11 @@ class Installer:
             before = environment.stamp()["parts"]
             # An install that was cut off may have left any library half written.
             afresh = afresh or not before or not all(before.values()) or not self._ran(self._python, "-I", "-c", PROBE)
-            parts = {p: not afresh and environment.is_current(p) for p in SIZES_MB if p in (*wanted, "engine") or before.get(p)}
+            parts = {
+                p: not afresh and environment.is_current(p)
+                for p in SIZES_MB
+                if p in (*wanted, "engine") or before.get(p)
+            }
             if not parts["engine"] and "gpu" in parts:
                 parts["gpu"] = False
             complete = not afresh or self._create()
@@ -114,7 +133,11 @@ class Installer:
                 complete = complete and self._step(part, parts)
             if not complete:
                 raise QgsProcessingException(
-                    tr("The engine could not be set up. Check the network, the proxy or the folder of wheels, and try again.") + f"\n{self._why}"
+                    tr(
+                        "The engine could not be set up. Check the network, the proxy or the folder of wheels, and "
+                        "try again."
+                    )
+                    + f"\n{self._why}"
                 )
         finally:
             lock.unlock()

@@ -27,7 +27,9 @@ class _Feedback(QgsProcessingFeedback):
 def start(iface: QgisInterface, name: str, parameters: dict[str, Any], then: Callable[[dict[str, Any]], None]) -> None:
     context, feedback = QgsProcessingContext(), _Feedback()
     context.setProject(QgsProject.instance())
-    task = QgsProcessingAlgRunnerTask(QgsApplication.processingRegistry().algorithmById(f"bathyscope:{name}"), parameters, context, feedback)
+    task = QgsProcessingAlgRunnerTask(
+        QgsApplication.processingRegistry().algorithmById(f"bathyscope:{name}"), parameters, context, feedback
+    )
     kept = (task, context, feedback)
 
     def finished(successful: bool, results: dict[str, Any]) -> None:

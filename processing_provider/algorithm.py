@@ -55,11 +55,15 @@ class JobAlgorithm(Algorithm):
         """The engine takes more than QGIS can open, such as a folder, a list or a recording, and says why if not."""
         skipped = {p.name.upper() for p in self._job.parameters if p.kind in CHECKED_BY_ENGINE or p.many}
         for definition in self.parameterDefinitions():
-            if definition.name() not in skipped and not definition.checkValueIsAcceptable(parameters.get(definition.name()), context):
+            if definition.name() not in skipped and not definition.checkValueIsAcceptable(
+                parameters.get(definition.name()), context
+            ):
                 return False, tr("{parameter} is missing or is not valid.").format(parameter=definition.description())
         return True, ""
 
-    def run_job(self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:
+    def run_job(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
         job = self._job
         try:
             paths = outputs.destinations(self, job, parameters, context)
@@ -73,7 +77,9 @@ class JobAlgorithm(Algorithm):
             raise QgsProcessingException(f"{incomplete}\n{result['message']}")
         self._written = list(paths.values())
         values = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
-        values.update({p.name.upper(): outputs.published(p, paths[p.name], context) for p in job.parameters if p.name in paths})
+        values.update(
+            {p.name.upper(): outputs.published(p, paths[p.name], context) for p in job.parameters if p.name in paths}
+        )
         return {name: value for name, value in values.items() if value is not None}
 
     def postProcessAlgorithm(self, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:

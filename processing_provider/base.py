@@ -37,12 +37,18 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def shortHelpString(self) -> str:
         plain = [p for p in self.parameterDefinitions() if p.help() and not p.flags() & p.Flag.FlagAdvanced]
-        return "\n".join([escape(tr(self._text)), *(f"<b>{escape(p.description())}</b>: {escape(p.help())}" for p in plain)])
+        return "\n".join(
+            [escape(tr(self._text)), *(f"<b>{escape(p.description())}</b>: {escape(p.help())}" for p in plain)]
+        )
 
-    def run_job(self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:
+    def run_job(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
         raise NotImplementedError
 
-    def processAlgorithm(self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:
+    def processAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
         try:
             return self.run_job(parameters, context, feedback or QgsProcessingFeedback())
         except Cancelled:

@@ -20,18 +20,24 @@ from .sources import file_of
 from .values import is_given
 
 
-def destinations(algorithm: QgsProcessingAlgorithm, job: Job, parameters: dict[str, Any], context: QgsProcessingContext) -> dict[str, str]:
+def destinations(
+    algorithm: QgsProcessingAlgorithm, job: Job, parameters: dict[str, Any], context: QgsProcessingContext
+) -> dict[str, str]:
     paths = {}
     for parameter in (parameter for parameter in job.parameters if parameter.kind.startswith("output")):
         name = parameter.name.upper()
         if not is_given(parameters.get(name)) and not parameter.required:
             continue
         is_layer = algorithm.parameterDefinition(name).type() in ("vectorDestination", "rasterDestination")
-        path = (algorithm.parameterAsOutputLayer if is_layer else algorithm.parameterAsFileOutput)(parameters, name, context)
+        path = (algorithm.parameterAsOutputLayer if is_layer else algorithm.parameterAsFileOutput)(
+            parameters, name, context
+        )
         loading = context.layersToLoadOnCompletion()
         details = loading.pop(path, None)
         if path.startswith(("ogr:", "postgres")):
-            raise QgsProcessingException(tr("Choose a file for {output}, not a table in a database.").format(output=tr(parameter.label)))
+            raise QgsProcessingException(
+                tr("Choose a file for {output}, not a table in a database.").format(output=tr(parameter.label))
+            )
         if not path or path.startswith("memory:"):
             path = QgsProcessingUtils.generateTempFilename(name + "".join(parameter.choices[:1]))
         context.setLayersToLoadOnCompletion({**loading, path: details} if details else loading)
@@ -47,7 +53,12 @@ def published(parameter: Parameter, path: str, context: QgsProcessingContext) ->
     if parameter.choices != VECTOR_ENDINGS:  # a plan: to Processing it is only a file, which it would not load
         if context.project() is not None:
             names = {"lines": tr("Survey lines"), "waypoints": tr("Waypoints")}
-            loading.update({uri: QgsProcessingContext.LayerDetails(names[layer], context.project()) for uri, layer in zip(uris, parameter.layers)})
+            loading.update(
+                {
+                    uri: QgsProcessingContext.LayerDetails(names[layer], context.project())
+                    for uri, layer in zip(uris, parameter.layers)
+                }
+            )
     elif path in loading:
         loading[uris[0]] = loading.pop(path)
     for uri in set(uris) & set(loading):

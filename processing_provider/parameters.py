@@ -31,7 +31,10 @@ SIMPLE = {
 
 
 def _output(parameter: Parameter, name: str, label: str) -> Any:
-    optional = {"optional": not parameter.required, "createByDefault": not parameter.advanced and parameter.name != "json"}
+    optional = {
+        "optional": not parameter.required,
+        "createByDefault": not parameter.advanced and parameter.name != "json",
+    }
     if parameter.kind == "output_folder":
         return core.QgsProcessingParameterFolderDestination(name, label)
     if parameter.choices == VECTOR_ENDINGS:
@@ -44,7 +47,9 @@ def _output(parameter: Parameter, name: str, label: str) -> Any:
 
 def _number(parameter: Parameter, name: str, label: str, optional: bool) -> Any:
     kinds = QgsProcessingParameterNumber.Type
-    number = QgsProcessingParameterNumber(name, label, kinds.Integer if parameter.kind == "int" else kinds.Double, parameter.default, optional)
+    number = QgsProcessingParameterNumber(
+        name, label, kinds.Integer if parameter.kind == "int" else kinds.Double, parameter.default, optional
+    )
     if parameter.minimum is not None:
         number.setMinimum(parameter.minimum)
     if parameter.maximum is not None:
@@ -55,23 +60,35 @@ def _number(parameter: Parameter, name: str, label: str, optional: bool) -> Any:
 def _one(parameter: Parameter, name: str, label: str) -> Any:
     kind, optional = parameter.kind, not parameter.required and parameter.default is None
     if kind in SIMPLE:
-        default = "{},{} [EPSG:4326]".format(*parameter.default) if kind == "point" and parameter.default else parameter.default
+        default = (
+            "{},{} [EPSG:4326]".format(*parameter.default)
+            if kind == "point" and parameter.default
+            else parameter.default
+        )
         return SIMPLE[kind](name, label, defaultValue=default, optional=optional)
     if kind in ("float", "int"):
         return _number(parameter, name, label, optional)
     if kind == "bool":
         return core.QgsProcessingParameterBoolean(name, label, False)
     if kind == "choice":
-        return core.QgsProcessingParameterEnum(name, label, list(parameter.choices), False, parameter.default, optional, True)
+        return core.QgsProcessingParameterEnum(
+            name, label, list(parameter.choices), False, parameter.default, optional, True
+        )
     if kind in ("folder", "dataset"):
         return QgsProcessingParameterFile(name, label, QgsProcessingParameterFile.Behavior.Folder, optional=optional)
     if kind == "rasters":
-        return core.QgsProcessingParameterMultipleLayers(name, label, QgsProcessing.SourceType.TypeRaster, optional=True)
+        return core.QgsProcessingParameterMultipleLayers(
+            name, label, QgsProcessing.SourceType.TypeRaster, optional=True
+        )
     if kind in ("vector", "result", "truth"):
-        return core.QgsProcessingParameterFeatureSource(name, label, [QgsProcessing.SourceType.TypeVector], optional=optional)
+        return core.QgsProcessingParameterFeatureSource(
+            name, label, [QgsProcessing.SourceType.TypeVector], optional=optional
+        )
     if kind in ("model", "picture"):
         text = core.QgsProcessingParameterString(name, label, optional=optional)
-        names, files = (list(shipped_models()), "ONNX (*.onnx)") if kind == "model" else (list(parameter.choices), "PNG (*.png)")
+        names, files = (
+            (list(shipped_models()), "ONNX (*.onnx)") if kind == "model" else (list(parameter.choices), "PNG (*.png)")
+        )
         text.setMetadata({"widget_wrapper": {"widget_type": CHOOSER}, "names": names, "files": files})
         return text
     return _output(parameter, name, label)
@@ -83,7 +100,10 @@ def define(parameter: Parameter) -> list[QgsProcessingParameterDefinition]:
     loose = replace(parameter, required=False, help="")
     wanted = [(parameter, name, label)]
     if parameter.kind == "truth" or (parameter.kind == "raster" and parameter.many):
-        wanted = [(replace(parameter, required=False), name, label), (replace(loose, kind="folder"), name + FOLDER, tr("{label}: or a folder").format(label=label))]
+        wanted = [
+            (replace(parameter, required=False), name, label),
+            (replace(loose, kind="folder"), name + FOLDER, tr("{label}: or a folder").format(label=label)),
+        ]
     if parameter.positional and parameter.many:
         more = replace(loose, kind="rasters" if parameter.kind == "raster" else "folder", advanced=True)
         wanted.append((more, name + MORE, tr("{label}: more").format(label=label)))

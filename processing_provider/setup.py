@@ -28,11 +28,15 @@ class SetUp(Algorithm):
             self.addParameter(define(parameter)[0])
         self.addOutput(QgsProcessingOutputString("MESSAGE", tr("Summary")))
 
-    def run_job(self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:
+    def run_job(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
         if os.environ.get(environment.OVERRIDE):
             feedback.pushInfo(tr("BATHYSCOPE_PYTHON names the engine, so nothing is installed."))
         else:
-            installer = Installer(feedback, *(self.parameterAsString(parameters, name, context) for name in ("WHEELS", "INDEX")))
+            installer = Installer(
+                feedback, *(self.parameterAsString(parameters, name, context) for name in ("WHEELS", "INDEX"))
+            )
             parts = [part for part in ("train", "gpu") if self.parameterAsBoolean(parameters, part.upper(), context)]
             installer.install(parts, self.parameterAsBoolean(parameters, "AFRESH", context))
         message = engine.run(JOBS["doctor"], {}, feedback)[0]["message"]

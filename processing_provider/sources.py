@@ -50,12 +50,16 @@ def raster_file(layer: QgsRasterLayer, context: QgsProcessingContext) -> str:
         return str(layer.source())
     path, pipe = QgsProcessingUtils.generateTempFilename("raster.tif"), QgsRasterPipe()
     pipe.set(layer.dataProvider().clone())
-    if QgsRasterFileWriter(path).writeRaster(pipe, layer.width(), layer.height(), layer.extent(), layer.crs(), context.transformContext()):
+    if QgsRasterFileWriter(path).writeRaster(
+        pipe, layer.width(), layer.height(), layer.extent(), layer.crs(), context.transformContext()
+    ):
         raise QgsProcessingException(tr("Cannot copy {layer} for the engine.").format(layer=layer.name()))
     return str(path)
 
 
-def vector_file(layer: QgsVectorLayer | None, source: QgsFeatureSource, whole: bool, result: bool, context: QgsProcessingContext) -> str:
+def vector_file(
+    layer: QgsVectorLayer | None, source: QgsFeatureSource, whole: bool, result: bool, context: QgsProcessingContext
+) -> str:
     """Its own file if that holds just what the user sees, and otherwise a copy."""
     own = None
     if layer is not None and (file := file_of(layer)) is not None and not _parts(layer).get("layerId"):
@@ -67,8 +71,12 @@ def vector_file(layer: QgsVectorLayer | None, source: QgsFeatureSource, whole: b
     path = QgsProcessingUtils.generateTempFilename("layer.gpkg")
     options = QgsVectorFileWriter.SaveVectorOptions()
     options.layerOptions = ["FID=bathyscope_row"]  # a field called fid may hold a value twice
-    writer = QgsVectorFileWriter.create(path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options)
+    writer = QgsVectorFileWriter.create(
+        path, source.fields(), source.wkbType(), source.sourceCrs(), context.transformContext(), options
+    )
     if not all(writer.addFeature(feature) for feature in source.getFeatures()):
-        raise QgsProcessingException(tr("Cannot copy {layer} for the engine.").format(layer=source.sourceName()) + f" {writer.errorMessage()}")
+        raise QgsProcessingException(
+            tr("Cannot copy {layer} for the engine.").format(layer=source.sourceName()) + f" {writer.errorMessage()}"
+        )
     del writer
     return f"{path}{SELECTION_MARK}{own}" if result and own else str(path)

@@ -34,12 +34,18 @@ CHIP_PX = 640
 
 
 def is_given(value: Any) -> bool:
-    return not (value is None or isinstance(value, QVariant) and value.isNull() or isinstance(value, (str, list)) and not value)
+    return not (
+        value is None or isinstance(value, QVariant) and value.isNull() or isinstance(value, (str, list)) and not value
+    )
 
 
 class Values:
     def __init__(
-        self, algorithm: QgsProcessingAlgorithm, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+        self,
+        algorithm: QgsProcessingAlgorithm,
+        parameters: dict[str, Any],
+        context: QgsProcessingContext,
+        feedback: QgsProcessingFeedback,
     ) -> None:
         self._algorithm, self._parameters, self._context, self._feedback = algorithm, parameters, context, feedback
         self._plain_image = False
@@ -51,7 +57,10 @@ class Values:
     def _items(self, *names: str) -> list[Any]:
         values = [self._parameters.get(name) for name in names]
         items = [item for value in values for item in (value if isinstance(value, (list, tuple)) else [value])]
-        items = [item.value(self._context.expressionContext())[0] if isinstance(item, QgsProperty) else item for item in items]
+        items = [
+            item.value(self._context.expressionContext())[0] if isinstance(item, QgsProperty) else item
+            for item in items
+        ]
         return [os.fspath(item) if isinstance(item, os.PathLike) else item for item in items if is_given(item)]
 
     def _vector(self, name: str, result: bool) -> str | None:
@@ -63,11 +72,17 @@ class Values:
         if isinstance(items[0], str) and Path(items[0]).exists() and self._in_project(items[0]) is None:
             return items[0]  # the engine knows more ways of writing a table than QGIS does
         chosen = items[0] if isinstance(items[0], QgsProcessingFeatureSourceDefinition) else None
-        whole = chosen is None or not (chosen.selectedFeaturesOnly or chosen.featureLimit >= 0 or chosen.filterExpression)
+        whole = chosen is None or not (
+            chosen.selectedFeaturesOnly or chosen.featureLimit >= 0 or chosen.filterExpression
+        )
         if (source := self._as("Source", name)) is None:
             raise QgsProcessingException(self._algorithm.invalidSourceError(self._parameters, name))
         source.setInvalidGeometryCheck(QgsFeatureRequest.InvalidGeometryCheck.GeometryNoCheck)  # the engine mends them
-        layer = self._as("VectorLayer", name) if chosen is None else QgsProcessingUtils.mapLayerFromString(chosen.source.staticValue(), self._context)
+        layer = (
+            self._as("VectorLayer", name)
+            if chosen is None
+            else QgsProcessingUtils.mapLayerFromString(chosen.source.staticValue(), self._context)
+        )
         return sources.vector_file(layer, source, whole, result, self._context)
 
     def _in_project(self, text: str) -> Any:
@@ -88,7 +103,9 @@ class Values:
         else:
             areas = []
         if not areas:
-            raise QgsProcessingException(tr("A web layer has no end. Give an extent, or a layer of polygons or points."))
+            raise QgsProcessingException(
+                tr("A web layer has no end. Give an extent, or a layer of polygons or points.")
+            )
         step = web.resolution(layer, areas[0].boundingBox().center(), gsd_m)
         margin = step * ((self.settings.get("size") or CHIP_PX) / 2 + 2 if name in ("INVENTORY", "LABELS") else 0)
         return [QgsGeometry.fromRect(area.boundingBox().buffered(margin)) if margin else area for area in areas], step
@@ -99,10 +116,13 @@ class Values:
         output = Path(self.settings.get("output") or "")
         name = hashlib.sha256(repr((index, step, [area.asWkt() for area in areas])).encode()).hexdigest()[:8]
         beside = output.with_name(f"{output.stem}_imagery") / name if output.suffix else None
-        return web.fetch(layer, areas, step, beside or Path(QgsProcessingUtils.generateTempFilename(name)), self._feedback)
+        return web.fetch(
+            layer, areas, step, beside or Path(QgsProcessingUtils.generateTempFilename(name)), self._feedback
+        )
 
     def _rasters(self, name: str) -> list[str]:
-        paths, crss = [], set()
+        paths = []
+        crss: set[str | None] = set()
         for index, item in enumerate(self._items(name, name + FOLDER, name + MORE)):
             layer = self._in_project(item) if isinstance(item, str) else item
             if layer is None and not Path(item).exists():
@@ -111,11 +131,15 @@ class Values:
                 paths.append(str(item))
                 crss.add(None)
                 continue
-            paths.append(self._fetched(layer, index) if web.is_web(layer) else sources.raster_file(layer, self._context))
+            paths.append(
+                self._fetched(layer, index) if web.is_web(layer) else sources.raster_file(layer, self._context)
+            )
             crss.add(sources.crs_set_by_user(layer))
             self._plain_image = sources.is_plain_image(layer)
         if len(crss) > 1 and not self.settings.get("crs"):
-            raise QgsProcessingException(tr("The CRS of some of these layers was changed in QGIS. Search those in a run of their own."))
+            raise QgsProcessingException(
+                tr("The CRS of some of these layers was changed in QGIS. Search those in a run of their own.")
+            )
         if crss - {None} and "crs" in self.settings:
             self.settings["crs"] = self.settings["crs"] or crss.pop()
         return paths
@@ -139,14 +163,26 @@ class Values:
             return [point.x(), point.y()]
         if kind == "bool":
             return self._as("Boolean", name)
-        if kind == "choice" and isinstance(items[0], int) and str(items[0]) not in parameter.choices and items[0] < len(parameter.choices):
+        if (
+            kind == "choice"
+            and isinstance(items[0], int)
+            and str(items[0]) not in parameter.choices
+            and items[0] < len(parameter.choices)
+        ):
             return parameter.choices[items[0]]
         return items if parameter.many else str(items[0])
 
     def read(self, job: Job, outputs: dict[str, str]) -> dict[str, Any]:
         later = [parameter for parameter in job.parameters if parameter.kind in ("raster", "extent")]
-        plain = [parameter for parameter in job.parameters if parameter not in later and not parameter.kind.startswith("output")]
-        self.settings = {parameter.name: parameter.checked(value) if is_given(value := self._plain(parameter)) else None for parameter in plain}
+        plain = [
+            parameter
+            for parameter in job.parameters
+            if parameter not in later and not parameter.kind.startswith("output")
+        ]
+        self.settings = {
+            parameter.name: parameter.checked(value) if is_given(value := self._plain(parameter)) else None
+            for parameter in plain
+        }
         self.settings.update(outputs)
         for parameter in later:
             name = parameter.name.upper()

@@ -67,7 +67,9 @@ def faultless(path="bounds.onnx", side=128, **card):
     constants = {"full": 255, "side": side, "rising": np.arange(1, side + 1), "falling": np.arange(side, 0, -1)}
     constants |= {"shades": shades.reshape(1, -1, 1, 1), "scores": np.linspace(0.95, 0.5, SHADES).reshape(1, -1, 1)}
     metadata = {"bathyscope": Card("yolo-end2end", ("shape",), **card).to_json()}
-    return save_model(BOUNDS.format(side=side, count=SHADES), {k: np.float32(v) for k, v in constants.items()}, path, metadata)
+    return save_model(
+        BOUNDS.format(side=side, count=SHADES), {k: np.float32(v) for k, v in constants.items()}, path, metadata
+    )
 
 
 def shade(index):
@@ -84,7 +86,9 @@ def painted(size, boxes):
 def write_raster(path, image, crs=UTM, transform=TRANSFORM, driver="GTiff", **options):
     bands = np.atleast_3d(image).transpose(2, 0, 1)
     Path(path).parent.mkdir(parents=True, exist_ok=True)
-    with rasterio.open(path, "w", driver, *bands.shape[:0:-1], len(bands), crs, transform, bands.dtype, **options) as file:
+    with rasterio.open(
+        path, "w", driver, *bands.shape[:0:-1], len(bands), crs, transform, bands.dtype, **options
+    ) as file:
         file.write(bands)
     return str(path)
 
@@ -96,7 +100,9 @@ def on_map(boxes):
 
 def write_vector(path, shapes, crs=UTM, to=None, **columns):
     values = {k: np.array(v, object if isinstance(v[0], str) else None) for k, v in columns.items()}
-    write_layer(Path(path), Layer(np.array(shapes), values, crs and parse_crs(crs)).in_crs(to and parse_crs(to)), "layer")
+    write_layer(
+        Path(path), Layer(np.array(shapes), values, crs and parse_crs(crs)).in_crs(to and parse_crs(to)), "layer"
+    )
     return str(path)
 
 
@@ -113,7 +119,9 @@ def f1(stored, truth, least=0.75):
 
 
 def command(*words, **options):
-    return subprocess.run([sys.executable, "-m", "bathyscope", *map(str, words)], capture_output=True, text=True, **options)
+    return subprocess.run(
+        [sys.executable, "-m", "bathyscope", *map(str, words)], capture_output=True, text=True, **options
+    )
 
 
 def read_json(path):
@@ -124,14 +132,17 @@ def easy_set(folder="easy", count=40, side=128):
     """Red and cyan blocks on grey, as YOLO labels."""
     from bathyscope.imagery.pictures import save
 
-    random, folder = np.random.default_rng(0), Path(folder)
+    rng, folder = np.random.default_rng(0), Path(folder)
     (folder / "labels").mkdir(parents=True)
     (folder / "classes.txt").write_text("red\ncyan\n")
     for index in range(count):
-        image, lines = random.normal(90, 8, (side, side, 3)).astype(np.uint8), ""
-        for quarter in random.choice(4, random.integers(1, 4), replace=False):
-            (width, height), label = random.integers(22, 44, 2), random.integers(2)
-            x, y = quarter % 2 * 64 + random.integers(2, 62 - width), quarter // 2 * 64 + random.integers(2, 62 - height)
+        image, lines = rng.normal(90, 8, (side, side, 3)).astype(np.uint8), ""
+        for quarter in rng.choice(4, rng.integers(1, 4), replace=False):
+            (width, height), label = rng.integers(22, 44, 2), rng.integers(2)
+            x, y = (
+                quarter % 2 * 64 + rng.integers(2, 62 - width),
+                quarter // 2 * 64 + rng.integers(2, 62 - height),
+            )
             image[y : y + height, x : x + width] = ((230, 40, 40), (60, 220, 230))[label]
             lines += f"{label} {(x + width / 2) / side} {(y + height / 2) / side} {width / side} {height / side}\n"
         save(folder / "images" / f"frame{index}.png", image)

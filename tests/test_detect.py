@@ -75,14 +75,20 @@ def test_a_folder_of_plain_images_gives_counts():
     found = detect("photos", counts="counts.csv").candidates
     assert shapely.bounds(found.geometry).tolist() == [[30, -50, 50, -40]]
     assert np.isnan([found["lon"], found["length_m"], found["pos_err_m"]]).all()
-    assert list(csv.reader(Path("counts.csv").open())) == [["source", "total", "shape"], ["a.png", "1", "1"], ["deep/żółw 'b'.png", "0", "0"]]
+    assert list(csv.reader(Path("counts.csv").open())) == [
+        ["source", "total", "shape"],
+        ["a.png", "1", "1"],
+        ["deep/żółw 'b'.png", "0", "0"],
+    ]
     assert detect("photos", image_gsd=0.01).candidates["length_m"] == pytest.approx([0.2])
     with pytest.raises(TableError, match="has no CRS"):
         detect("photos", mask=write_vector("water.gpkg", on_map([0, 0, 9, 9])))
 
 
 def test_one_object_in_several_passes_is_one_candidate(scene):
-    later = write_raster("later.tif", painted((300, 200), BOXES[:1]), transform=Affine(0.1, 0, WEST + 0.4, 0, -0.1, NORTH))
+    later = write_raster(
+        "later.tif", painted((300, 200), BOXES[:1]), transform=Affine(0.1, 0, WEST + 0.4, 0, -0.1, NORTH)
+    )
     assert detect([scene, later]).candidates["passes"].tolist() == [2, 1, 1]
     assert len(detect([scene, later], min_passes=2).candidates) == 1
     assert len(detect([scene, later], pass_distance=0.2).candidates) == 4
@@ -91,7 +97,9 @@ def test_one_object_in_several_passes_is_one_candidate(scene):
 
 
 def test_finding_nothing_is_said_plainly():
-    done = command("detect", write_raster("empty.tif", painted((200, 200), [])), "--model", faultless(), "--output", "o.gpkg")
+    done = command(
+        "detect", write_raster("empty.tif", painted((200, 200), [])), "--model", faultless(), "--output", "o.gpkg"
+    )
     assert (done.returncode, done.stdout[:13]) == (0, "No candidates")
     assert "Running on CPU" in done.stderr
     assert pyogrio.read_info("o.gpkg", "candidates")["features"] == 0
@@ -101,7 +109,9 @@ def test_a_review_outlives_a_new_run(scene):
     write_vector("out.gpkg", on_map(BOXES), mine=["a", "b", "c"])
     detect(scene)
     with sqlite3.connect("out.gpkg") as file:
-        for trigger in file.execute("SELECT name FROM sqlite_master WHERE name LIKE 'rtree_candidates_geom_update%'").fetchall():
+        for trigger in file.execute(
+            "SELECT name FROM sqlite_master WHERE name LIKE 'rtree_candidates_geom_update%'"
+        ).fetchall():
             file.execute(f"DROP TRIGGER {trigger[0]}")
         file.execute("UPDATE candidates SET status = 'confirmed', note = 'dive here' WHERE name = 'C0002'")
         file.execute("UPDATE candidates SET status = 'rejected' WHERE name = 'C0001'")

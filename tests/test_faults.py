@@ -37,7 +37,8 @@ def earlier():
         ("gone.tif", "does not exist"), ("scene.tif --model text.onnx", "not an ONNX model"),
         ("scene.tif --model sonar", "sonar-wreck"), ("scene.tif --overlap 1", "at most 0.9"),
         ("scene.tif --confidence nan", "takes a number"), ("scene.tif --device gpu", "no GPU"),
-        ("scene.tif --gsd 0.0001", "limit"), ("scene.tif --bands 2", "bands 1 to 1"), ("scene.tif --crs x", "not a CRS"),
+        ("scene.tif --gsd 0.0001", "limit"), ("scene.tif --bands 2", "bands 1 to 1"),
+        ("scene.tif --crs x", "not a CRS"),
         ("scene.tif --mask text.onnx", "not a vector layer"),
     ],
 )  # fmt: skip
@@ -64,7 +65,9 @@ def test_a_full_disk_leaves_the_earlier_result(earlier, output):
         signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
         resource.setrlimit(resource.RLIMIT_FSIZE, (600, 600))
 
-    done = command("detect", "scene.tif", "--model", "bounds.onnx", "--output", output, "--overwrite", preexec_fn=nearly_full)
+    done = command(
+        "detect", "scene.tif", "--model", "bounds.onnx", "--output", output, "--overwrite", preexec_fn=nearly_full
+    )
     assert (done.returncode, "Cannot write" in done.stderr, "Traceback" in done.stderr) == (1, True, False), done.stderr
     assert Path("out.gpkg").read_bytes() == earlier
     assert not list(Path().glob("new*"))
@@ -78,7 +81,10 @@ def test_one_bad_file_in_a_folder_is_named_and_loses_no_other(earlier):
 
 
 def test_a_search_past_the_limit_is_refused():
-    Path("huge.vrt").write_text('<VRTDataset rasterXSize="2000000" rasterYSize="2000000"><VRTRasterBand dataType="Byte" band="1"><NoDataValue>0</NoDataValue></VRTRasterBand></VRTDataset>')
+    Path("huge.vrt").write_text(
+        '<VRTDataset rasterXSize="2000000" rasterYSize="2000000"><VRTRasterBand dataType="Byte" '
+        'band="1"><NoDataValue>0</NoDataValue></VRTRasterBand></VRTDataset>'
+    )
     with pytest.raises(LimitError, match="limit of one run"):
         detect("huge.vrt")
 
@@ -87,7 +93,14 @@ def test_a_search_past_the_limit_is_refused():
 def test_a_killed_run_resumes_unless_its_input_changed(changed, tmp_path, monkeypatch):
     monkeypatch.setenv("BATHYSCOPE_CACHE", str(tmp_path / "cache"))
     boxes = [(100 * i, 90 * i, 100 * i + 150, 90 * i + 20) for i in range(20)]
-    words = ["detect", write_raster("big.tif", painted((2200, 2000), boxes)), "--model", faultless(), "--output", "o.gpkg"]
+    words = [
+        "detect",
+        write_raster("big.tif", painted((2200, 2000), boxes)),
+        "--model",
+        faultless(),
+        "--output",
+        "o.gpkg",
+    ]
     die_midway = (
         "import os, time; from bathyscope import api; "
         "api.detect('big.tif', model='bounds.onnx', output='o.gpkg', "
@@ -103,8 +116,15 @@ def test_a_killed_run_resumes_unless_its_input_changed(changed, tmp_path, monkey
 
 def test_the_worker_ends_when_its_host_does():
     host = subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE)
-    request = {"version": __version__, "job": "simulate", "settings": {"count": 10**6, "output": "endless"}, "host": host.pid}
-    worker = subprocess.Popen([sys.executable, "-m", "bathyscope.worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
+    request = {
+        "version": __version__,
+        "job": "simulate",
+        "settings": {"count": 10**6, "output": "endless"},
+        "host": host.pid,
+    }
+    worker = subprocess.Popen(
+        [sys.executable, "-m", "bathyscope.worker"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+    )
     print(json.dumps(request), file=worker.stdin, flush=True)
     assert "progress" in json.loads(worker.stdout.readline())
     host.kill()

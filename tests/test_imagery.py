@@ -1,5 +1,3 @@
-
-
 import cv2
 import numpy as np
 import pytest
@@ -34,13 +32,25 @@ def finds_the_discs(raster, crs=UTM, transform=FINE, **options):
 
 def warped(crs, transform, size, source_crs=UTM, source=FINE):
     out = np.zeros((3, *size[::-1]), np.uint8)
-    reproject(LAKE.transpose(2, 0, 1), out, src_transform=source, src_crs=source_crs, dst_transform=transform, dst_crs=crs, resampling=Resampling.cubic)
+    reproject(
+        LAKE.transpose(2, 0, 1),
+        out,
+        src_transform=source,
+        src_crs=source_crs,
+        dst_transform=transform,
+        dst_crs=crs,
+        resampling=Resampling.cubic,
+    )
     return write_raster("warped.tif", out.transpose(1, 2, 0), crs, transform)
 
 
 @pytest.mark.parametrize(
     "source_crs, west, north, crs",
-    [(UTM, WEST, 8_700_000, "EPSG:4326"), (UTM, WEST, 7_000_000, "EPSG:3857"), ("EPSG:32616", WEST, 3_370_000, "EPSG:2238")],
+    [
+        (UTM, WEST, 8_700_000, "EPSG:4326"),
+        (UTM, WEST, 7_000_000, "EPSG:3857"),
+        ("EPSG:32616", WEST, 3_370_000, "EPSG:2238"),
+    ],
 )
 def test_other_units_and_distortions(source_crs, west, north, crs):
     source = Affine(0.05, 0, west, 0, -0.05, north)
@@ -79,7 +89,10 @@ def test_control_points_and_world_files():
     assert found["count"] == len(DISCS) and found["area_km2"] == pytest.approx(750e-6, rel=0.01)
 
 
-@pytest.mark.parametrize("name, driver", [("a.jpg", "JPEG"), ("a.jp2", "JP2OpenJPEG"), ("a.vrt", "VRT"), ("a.gpkg", "GPKG"), ("ą [1] #%.png", "PNG")])
+@pytest.mark.parametrize(
+    "name, driver",
+    [("a.jpg", "JPEG"), ("a.jp2", "JP2OpenJPEG"), ("a.vrt", "VRT"), ("a.gpkg", "GPKG"), ("ą [1] #%.png", "PNG")],
+)
 def test_other_formats(name, driver):
     rasterio.shutil.copy(write_raster("lake.tif", LAKE, transform=FINE), name, driver=driver)
     finds_the_discs(name)
@@ -90,19 +103,26 @@ def test_other_bands_and_depths():
     holed = LAKE / np.float32(255)
     holed[:40, :40] = np.nan
     finds_the_discs(write_raster("float.tif", holed, transform=FINE))
-    finds_the_discs(write_raster("five.tif", LAKE[..., [0, 2, 1, 0, 0]], transform=FINE, photometric="minisblack"), bands="4,3,2")
+    finds_the_discs(
+        write_raster("five.tif", LAKE[..., [0, 2, 1, 0, 0]], transform=FINE, photometric="minisblack"), bands="4,3,2"
+    )
     assert detect("12.tif", "bottom-disc").record["inputs"]["12.tif"]["stretch"][1] == pytest.approx(16 * 170, rel=0.15)
 
 
 def test_false_colour_sonar_is_read_as_grey():
     grey = np.tile(np.arange(256, dtype=np.uint8), (64, 1))
-    with gdal_settings(), Raster(write_raster("jet.tif", cv2.applyColorMap(grey, cv2.COLORMAP_JET)[..., ::-1]), Reading(1)) as raster:
+    with (
+        gdal_settings(),
+        Raster(write_raster("jet.tif", cv2.applyColorMap(grey, cv2.COLORMAP_JET)[..., ::-1]), Reading(1)) as raster,
+    ):
         assert np.abs(Grid(raster).whole().values[..., 0] - grey.astype(int)).max() <= 3
 
 
 @pytest.mark.parametrize("how", ["nodata", "alpha", "mask", "black", "white"])
 def test_gaps_are_not_searched_but_shadows_are(how):
-    image = painted((400, 300), [BOX]) + (painted((400, 300), [BOX]) < 50) * np.random.default_rng(0).integers(0, 9, (300, 400), np.uint8)
+    image = painted((400, 300), [BOX]) + (painted((400, 300), [BOX]) < 50) * np.random.default_rng(0).integers(
+        0, 9, (300, 400), np.uint8
+    )
     image[200:215, 250:280] = 0
     inside = np.add.outer(np.arange(300), np.arange(400)) >= 150
     filled = np.where(inside, image, {"white": 255, "alpha": 150, "mask": 150}.get(how, 0)).astype(np.uint8)
@@ -127,7 +147,9 @@ def test_resampling_moves_nothing(scale, tiled):
     with gdal_settings(), Raster(write_raster("blob.tif", blob, tiled=tiled), Reading(1)) as raster:
         grid = Grid(raster, (scale, scale))
         moments = cv2.moments(grid.whole().values[..., 0] - np.float32(1))
-    assert (np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5) * grid.step == pytest.approx((513.3, 700.8), abs=0.15)
+    assert (np.array([moments["m10"], moments["m01"]]) / moments["m00"] + 0.5) * grid.step == pytest.approx(
+        (513.3, 700.8), abs=0.15
+    )
 
 
 def test_the_variants_of_one_real_scene_show_the_same_ground(data):
@@ -140,9 +162,13 @@ def test_the_variants_of_one_real_scene_show_the_same_ground(data):
     with gdal_settings(), Raster(folder / "north_up.tif", Reading()) as raster:
         plain = raster.georef
     ground = plain.to_map(np.indices((200, 200)).reshape(2, -1).T + 100.5)
-    variants = [path for path in folder.iterdir() if path.suffix in (".tif", ".jp2", ".gpkg", ".mbtiles", ".vrt", ".jpg")]
+    variants = [
+        path for path in folder.iterdir() if path.suffix in (".tif", ".jp2", ".gpkg", ".mbtiles", ".vrt", ".jpg")
+    ]
     assert len(variants) == 14
-    assert {path.name: np.corrcoef(patch(path), patch(folder / "north_up.tif"))[0, 1] > 0.85 for path in variants} == {p.name: True for p in variants}
+    assert {path.name: np.corrcoef(patch(path), patch(folder / "north_up.tif"))[0, 1] > 0.85 for path in variants} == {
+        p.name: True for p in variants
+    }
 
 
 def test_ordinary_rasters_are_searched_or_refused_with_a_reason(data):
@@ -166,10 +192,16 @@ def test_two_real_drone_photos_agree_within_their_stated_error(data):
     for path in sorted((data / "drone-lakeshore").glob("*.JPG")):
         with gdal_settings(), Raster(path, Reading(1)) as raster:
             grid = Grid(raster, (0.25, 0.25))
-            views.append((raster.georef, *cv2.ORB_create(3000).detectAndCompute(grid.whole().values, None)))
-    matches = sorted(cv2.BFMatcher(cv2.NORM_HAMMING, True).match(views[0][2], views[1][2]), key=lambda match: match.distance)[:60]
+            image = grid.whole().values
+        # The first was turned upside down in a viewer, and says that it may have been.
+        image = np.ascontiguousarray(image[::-1, ::-1]) if raster.georef.maybe_turned else image
+        views.append((raster.georef, *cv2.ORB_create(3000).detectAndCompute(image, None)))
+    assert [view[0].maybe_turned for view in views] == [True, False]
+    matches = sorted(
+        cv2.BFMatcher(cv2.NORM_HAMMING, True).match(views[0][2], views[1][2]), key=lambda match: match.distance
+    )[:60]
     places = [
         georef.to_lonlat(4 * np.array([points[getattr(match, side)].pt for match in matches]))
         for (georef, points, _), side in zip(views, ("queryIdx", "trainIdx"), strict=True)
     ]
-    assert np.median(lengths(offsets_m(*places))) < min(4, views[0][0].accuracy_m)
+    assert np.median(lengths(offsets_m(*places))) < 4 < views[1][0].accuracy_m

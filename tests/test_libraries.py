@@ -38,7 +38,8 @@ def lively(name):
 
 @pytest.mark.parametrize(
     "name, options",
-    [("yolo11n", {}), ("yolo11n", {"nms": True, "conf": 0.01}), ("yolo26n", {"nms": False}), ("yolov8n", {"dynamic": True}),
+    [("yolo11n", {}), ("yolo11n", {"nms": True, "conf": 0.01}), ("yolo26n", {"nms": False}),
+    ("yolov8n", {"dynamic": True}),
      ("yolo11n-obb", {}), ("yolo11n-seg", {}), ("rtdetr-l", {})],
 )  # fmt: skip
 def test_ultralytics(name, options):
@@ -46,7 +47,9 @@ def test_ultralytics(name, options):
 
     path = lively(name).export(format="onnx", imgsz=SIDE, simplify=False, **options)
     picture = save(Path("lake.png"), IMAGE)
-    theirs = (ultralytics.RTDETR if "rtdetr" in name else ultralytics.YOLO)(path)(picture, imgsz=SIDE, conf=0.01, retina_masks=True)[0]
+    theirs = (ultralytics.RTDETR if "rtdetr" in name else ultralytics.YOLO)(path)(
+        picture, imgsz=SIDE, conf=0.01, retina_masks=True
+    )[0]
     boxes = theirs.obb if "obb" in name else theirs.boxes
     ours = detect(picture, path, confidence=float(boxes.conf[:8].min()) - 1e-5).candidates
     assert len(boxes) >= 8 and np.ptp(boxes.conf.numpy()) > 1e-3
@@ -68,20 +71,31 @@ def test_detr_with_real_weights(data):
     from transformers import DetrForObjectDetection, DetrImageProcessor
 
     try:
-        model, processor = (kind.from_pretrained("facebook/detr-resnet-50") for kind in (DetrForObjectDetection, DetrImageProcessor))
+        model, processor = (
+            kind.from_pretrained("facebook/detr-resnet-50") for kind in (DetrForObjectDetection, DetrImageProcessor)
+        )
     except OSError:
         pytest.skip("the weights cannot be downloaded here")
     import cv2
 
-    photo = next(path for path in sorted((data / "aerial-maritime" / "train").glob("*.xml")) if path.read_text().count(">boat<") > 2)
+    photo = next(
+        path
+        for path in sorted((data / "aerial-maritime" / "train").glob("*.xml"))
+        if path.read_text().count(">boat<") > 2
+    )
     image = cv2.resize(cv2.imread(str(photo.with_suffix(".jpg")))[..., ::-1], (512, 384))
     pixels = processor(image, do_resize=False, return_tensors="pt")["pixel_values"]
     with torch.no_grad():
         theirs = processor.post_process_object_detection(model(pixels), 0.1, [(384, 512)])[0]
-    torch.onnx.export(model, (pixels,), "detr.onnx", input_names=["pixel_values"], output_names=["logits", "pred_boxes"], dynamo=False)
+    torch.onnx.export(
+        model, (pixels,), "detr.onnx", input_names=["pixel_values"], output_names=["logits", "pred_boxes"], dynamo=False
+    )
     model.config.save_pretrained(".")
     processor.save_pretrained(".")
-    ours, order = detect(save(Path("photo.png"), image), "detr.onnx", confidence=0.1).candidates, theirs["scores"].argsort(descending=True)
+    ours, order = (
+        detect(save(Path("photo.png"), image), "detr.onnx", confidence=0.1).candidates,
+        theirs["scores"].argsort(descending=True),
+    )
     assert len(ours) == len(order) > 0
     assert pixel_boxes(ours) == pytest.approx(theirs["boxes"][order].numpy().clip(0, (512, 384, 512, 384)), abs=0.1)
     assert ours["label"].tolist() == [model.config.id2label[int(label)] for label in theirs["labels"][order]]

@@ -28,9 +28,9 @@ def test_tiles_cover_every_pixel_and_cores_count_it_once(length, tile, overlap, 
 @quick
 @given(st.integers(0, 10**6), st.integers(0, 300))
 def test_suppression_and_touching_agree_with_trying_every_pair(seed, count):
-    random = np.random.default_rng(seed)
-    corner = random.uniform(0, 200, (count, 2))
-    boxes = Boxes(np.c_[corner, corner + random.uniform(1, 40, (count, 2))], random.random(count), random.integers(0, 2, count))
+    rng = np.random.default_rng(seed)
+    corner = rng.uniform(0, 200, (count, 2))
+    boxes = Boxes(np.c_[corner, corner + rng.uniform(1, 40, (count, 2))], rng.random(count), rng.integers(0, 2, count))
     overlap, kept = iou(boxes.xyxy[:, None], boxes.xyxy[None]), []
     for row in np.argsort(-boxes.score):
         if all(overlap[row, other] <= 0.3 or boxes.label[row] != boxes.label[other] for other in kept):
@@ -42,11 +42,16 @@ def test_suppression_and_touching_agree_with_trying_every_pair(seed, count):
 @pytest.mark.parametrize("overlap", [0, 0.2, 0.5])
 @pytest.mark.parametrize("seed", range(4))
 def test_objects_several_tiles_long_come_out_whole(seed, overlap):
-    random = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     image = np.full((700 + seed * 13, 900 + seed * 29), GROUND, np.uint8)
     for index in range(6):
-        centre = (random.uniform(300, 600), 70 + index * 112 + random.uniform(-8, 8))
-        cv2.ellipse(image, (centre, (random.uniform(250, 520), random.uniform(15, 45)), random.uniform(-5, 5)), int(shade(index)), -1)
+        centre = (rng.uniform(300, 600), 70 + index * 112 + rng.uniform(-8, 8))
+        cv2.ellipse(
+            image,
+            (centre, (rng.uniform(250, 520), rng.uniform(15, 45)), rng.uniform(-5, 5)),
+            int(shade(index)),
+            -1,
+        )
     image = image.T if seed % 2 else image
     assert f1(detect(write_raster("long.tif", image), overlap=overlap), bounds(image, 6)) == 1
 
@@ -54,10 +59,12 @@ def test_objects_several_tiles_long_come_out_whole(seed, overlap):
 def test_dense_overlapping_clusters_stay_apart_wherever_the_grid_falls():
     scores = []
     for seed in range(8):
-        random = np.random.default_rng(seed)
+        rng = np.random.default_rng(seed)
         image = np.full((330 + 7 * seed, 350 + 11 * seed), GROUND, np.uint8)
-        for index, centre in enumerate(np.repeat(random.uniform(70, 270, (5, 2)), 10, axis=0) + random.normal(0, 22, (50, 2))):
-            cv2.circle(image, centre.astype(int).tolist(), int(random.integers(8, 14)), int(shade(index)), -1)
+        for index, centre in enumerate(
+            np.repeat(rng.uniform(70, 270, (5, 2)), 10, axis=0) + rng.normal(0, 22, (50, 2))
+        ):
+            cv2.circle(image, centre.astype(int).tolist(), int(rng.integers(8, 14)), int(shade(index)), -1)
         scores.append(f1(detect(write_raster("dense.tif", image)), bounds(image, 50)))
     assert np.mean(scores) >= 0.99
 

@@ -27,7 +27,9 @@ def constant(outputs, metadata, kind="float", shape="1, 3, 64, 64", more=""):
 
 
 def found_by(model, **options):
-    return detect(write_raster("a.tif", np.full((64, 64, 5), 90, np.uint8), photometric="minisblack"), model, **options).candidates
+    return detect(
+        write_raster("a.tif", np.full((64, 64, 5), 90, np.uint8), photometric="minisblack"), model, **options
+    ).candidates
 
 
 def padded(row, count=9):
@@ -44,11 +46,15 @@ def padded(row, count=9):
         ({"o": padded([*CORNERS, 0.9, 1])}, NAMES | {"args": "{'nms': True}"}, {}, {}),
         ({"o": padded([*SHARES, 0.9, 1])}, NAMES | {"head": "RTDETRDecoder"}, {}, {}),
         ({"o": padded([*CENTRE, 1, 0, 0.9])}, {"names": NAMES["names"]}, {}, {}),
-        ({"o": padded([*CENTRE, 1, 0, 0.9])}, {"class_names": '{"0": "a", "1": "b"}', "det_type": '"YOLO_v5_or_v7_default"', "resolution": "10"}, {}, {}),
-        ({"labels": [[1]], "boxes": [[CORNERS]], "scores": [[0.9]]}, {}, {"more": ", int64[1, 2] orig_target_sizes"}, {"classes": "a,b"}),
-        ({"dets": [[SHARES]], "labels": [[[-9, 2.1972]]]}, {"rfdetr_inference": json.dumps({"class_names": ["a", "b"]})}, {}, {}),
+        ({"o": padded([*CENTRE, 1, 0, 0.9])},
+        {"class_names": '{"0": "a", "1": "b"}', "det_type": '"YOLO_v5_or_v7_default"', "resolution": "10"}, {}, {}),
+        ({"labels": [[1]], "boxes": [[CORNERS]], "scores": [[0.9]]}, {}, {"more": ", int64[1, 2] orig_target_sizes"},
+        {"classes": "a,b"}),
+        ({"dets": [[SHARES]], "labels": [[[-9, 2.1972]]]},
+        {"rfdetr_inference": json.dumps({"class_names": ["a", "b"]})}, {}, {}),
         ({"logits": [[[-9, 2.1972, 0]]], "pred_boxes": [[SHARES]]}, {}, {}, {"layout": "detr", "classes": "a,b"}),
-        ({"logits": [[[-9, 2.1972]]], "pred_boxes": [[SHARES]]}, {}, {}, {"layout": "detr-sigmoid", "normalize": "unit", "classes": "a,b"}),
+        ({"logits": [[[-9, 2.1972]]], "pred_boxes": [[SHARES]]}, {}, {},
+        {"layout": "detr-sigmoid", "normalize": "unit", "classes": "a,b"}),
     ],
 )  # fmt: skip
 def test_every_layout_gives_the_same_box(outputs, metadata, inputs, options):
@@ -57,7 +63,9 @@ def test_every_layout_gives_the_same_box(outputs, metadata, inputs, options):
     assert found["confidence"] == pytest.approx([0.9], abs=1e-3)
 
 
-@pytest.mark.parametrize("outputs", [{"o": padded([*CORNERS, 0.9, 1])}, {"logits": [[[1, 2]]], "pred_boxes": [[SHARES]]}])
+@pytest.mark.parametrize(
+    "outputs", [{"o": padded([*CORNERS, 0.9, 1])}, {"logits": [[[1, 2]]], "pred_boxes": [[SHARES]]}]
+)
 def test_an_ambiguous_model_is_never_guessed(outputs):
     with pytest.raises(ModelError, match="--layout"):
         Model(constant(outputs, {}))
@@ -65,7 +73,9 @@ def test_an_ambiguous_model_is_never_guessed(outputs):
 
 def test_an_oriented_box_keeps_its_shape_and_size():
     found = found_by(constant({"o": padded([32, 32, 40, 10, 0, 0.9, np.pi / 6]).mT}, NAMES | {"task": "obb"}))
-    assert (found["length_m"][0], found["width_m"][0], shapely.area(found.geometry[0])) == pytest.approx((4, 1, 4), rel=0.002)
+    assert (found["length_m"][0], found["width_m"][0], shapely.area(found.geometry[0])) == pytest.approx(
+        (4, 1, 4), rel=0.002
+    )
 
 
 def test_inspect_shows_how_both_are_read():
@@ -94,7 +104,10 @@ def test_the_fast_path_gives_the_same_rows_every_time(any_job_is_large, monkeypa
     plain = detect(raster, "bottom-disc")
     assert ("OpenVINO" in fast.record["device"], plain.record["device"]) == (True, runners.PLAIN)
     assert pixel_boxes(fast.candidates).tolist() == pixel_boxes(again.candidates).tolist()
-    a, b = (stored.candidates.rows(np.argsort(stored.candidates["px_xmin"].round(-1) + stored.candidates["px_ymin"] / 1e3)) for stored in (fast, plain))
+    a, b = (
+        stored.candidates.rows(np.argsort(stored.candidates["px_xmin"].round(-1) + stored.candidates["px_ymin"] / 1e3))
+        for stored in (fast, plain)
+    )
     assert a.centres() == pytest.approx(b.centres(), abs=0.25)
     assert a["confidence"] == pytest.approx(b["confidence"], abs=0.02)
 

@@ -24,27 +24,46 @@ def _the_machines() -> dict[str, str] | None:
     if not python.exists() or subprocess.run([python, "-c", PROBE], capture_output=True).returncode:
         return None
     if not pytest.exists():
-        subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--target", pytest, "pytest<9", "exceptiongroup", "tomli"], check=True)
+        subprocess.run(
+            [
+                sys.executable,
+                "-m",
+                "pip",
+                "install",
+                "--quiet",
+                "--target",
+                pytest,
+                "pytest<9",
+                "exceptiongroup",
+                "tomli",
+            ],
+            check=True,
+        )
     plugins = Path(program).resolve().parents[1] / "share" / "qgis" / "python" / "plugins"
-    return {"QGIS_PYTHON": str(python), "PYTHONPATH": os.pathsep.join(filter(None, (str(pytest), str(plugins), os.environ.get("PYTHONPATH"))))}
+    return {
+        "QGIS_PYTHON": str(python),
+        "PYTHONPATH": os.pathsep.join(filter(None, (str(pytest), str(plugins), os.environ.get("PYTHONPATH")))),
+    }
 
 
 async def _install(prefix: Path, packages: list[str]) -> None:
     from rattler import VirtualPackage, install, solve
 
-    await install(await solve(["conda-forge"], packages, virtual_packages=VirtualPackage.detect()), prefix, show_progress=False)
+    await install(
+        await solve(["conda-forge"], packages, virtual_packages=VirtualPackage.detect()), prefix, show_progress=False
+    )
 
 
 def _conda_forges() -> dict[str, str]:
     version = os.environ.get("QGIS_VERSION", DEFAULT_VERSION)
-    prefix, packages = platformdirs.user_cache_path("bathyscope-tests") / f"qgis-{version}", [f"qgis={version}", "pytest"]
+    prefix, packages = (
+        platformdirs.user_cache_path("bathyscope-tests") / f"qgis-{version}",
+        [f"qgis={version}", "pytest"],
+    )
     if not (prefix / "complete").exists():
         print(f"Installing QGIS {version} from conda-forge into {prefix}", flush=True)
         shutil.rmtree(prefix, ignore_errors=True)
-        if shutil.which("micromamba"):
-            subprocess.run(["micromamba", "create", "--yes", "--quiet", "--prefix", prefix, "--channel", "conda-forge", *packages], check=True)
-        else:
-            asyncio.run(_install(prefix, packages))
+        asyncio.run(_install(prefix, packages))
         (prefix / "complete").touch()
     python = prefix / "share" / "qgis" / "python"
     return {
@@ -60,6 +79,11 @@ def _conda_forges() -> dict[str, str]:
 
 
 if __name__ == "__main__":
-    environment = {"QT_QPA_PLATFORM": "offscreen", "BATHYSCOPE_PYTHON": sys.executable, **os.environ, **(_the_machines() or _conda_forges())}
+    environment = {
+        "QT_QPA_PLATFORM": "offscreen",
+        "BATHYSCOPE_PYTHON": sys.executable,
+        **os.environ,
+        **(_the_machines() or _conda_forges()),
+    }
     program = environment["QGIS_PYTHON"] if sys.argv[1] == "python" else sys.argv[1]
     os.execvpe(program, [program, *sys.argv[2:]], environment)

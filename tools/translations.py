@@ -13,16 +13,27 @@ ROOT = Path(__file__).resolve().parents[1]
 def source_texts() -> list[str]:
     texts = set(GROUPS)
     for job in (*JOBS.values(), SETUP):
-        texts |= {job.title, job.help, *(text for parameter in job.parameters for text in (parameter.label, parameter.help))}
+        texts |= {
+            job.title,
+            job.help,
+            *(text for parameter in job.parameters for text in (parameter.label, parameter.help)),
+        }
     for file in (*ROOT.glob("plugin/**/*.py"), *ROOT.glob("processing_provider/*.py")):
         for node in ast.walk(ast.parse(file.read_bytes())):
-            if isinstance(node, ast.Call) and getattr(node.func, "id", "") == "tr" and isinstance(node.args[0], ast.Constant):
+            if (
+                isinstance(node, ast.Call)
+                and getattr(node.func, "id", "") == "tr"
+                and isinstance(node.args[0], ast.Constant)
+            ):
                 texts.add(str(node.args[0].value))
     return sorted(texts)
 
 
 def translated(path: Path) -> dict[str, str]:
-    return {message.findtext("source", ""): message.findtext("translation", "") for message in ElementTree.parse(path).iter("message")}
+    return {
+        message.findtext("source", ""): message.findtext("translation", "")
+        for message in ElementTree.parse(path).iter("message")
+    }
 
 
 def update(path: Path, known: dict[str, str]) -> None:
@@ -32,7 +43,9 @@ def update(path: Path, known: dict[str, str]) -> None:
     for text in source_texts():
         message = ElementTree.SubElement(context, "message")
         ElementTree.SubElement(message, "source").text = text
-        ElementTree.SubElement(message, "translation", {} if known.get(text) else {"type": "unfinished"}).text = known.get(text)
+        ElementTree.SubElement(
+            message, "translation", {} if known.get(text) else {"type": "unfinished"}
+        ).text = known.get(text)
     ElementTree.indent(tree)
     tree.write(path, "utf-8", xml_declaration=True)
 

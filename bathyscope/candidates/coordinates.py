@@ -51,4 +51,4 @@ def parse_degrees(text: str, hemispheres: str) -> float:
 def degrees_minutes(value: float, hemispheres: str) -> str:
     """As 48 26.7420 N, which is what a plotter asks for."""
     degrees, minutes = divmod(round(abs(value) * 600_000), 600_000)
-    return f"{degrees:0{2 if hemispheres == 'NS' else 3}d} {minutes / 10_000:07.4f} {hemispheres[value < 0]}"
+    return f"{degrees:0{2 if hemispheres == 'NS' else 3}d} {minutes / 10_000:07.4f} {hemispheres[int(value < 0)]}"

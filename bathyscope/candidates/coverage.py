@@ -24,7 +24,9 @@ def describe_coverage(parts: Mapping[str, shapely.Geometry], source: str, georef
         "area_m2": np.array([georef.area_m2(area) for area in areas], float),
         "quality": np.array(list(parts), object),
     }
-    return Layer(place(shapely.segmentize(areas, max(georef.size) / 32) if curved else areas, georef, crs), columns, crs)
+    return Layer(
+        place(shapely.segmentize(areas, max(georef.size) / 32) if curved else areas, georef, crs), columns, crs
+    )
 
 
 def searched_km2(coverage: Layer) -> float | None:
@@ -49,5 +51,7 @@ def visibility_remark(coverage: Layer) -> str:
     """A sentence where an empty result would say little, and otherwise nothing."""
     shares = grade_shares(coverage)
     bad, unknown = sum(shares[name] for name in UNRELIABLE), shares["unknown"]
-    parts = [f"{what} in {share:.0%}" for what, share in (("poor or severe", bad), ("unknown", unknown)) if share >= 0.05]
+    parts = [
+        f"{what} in {share:.0%}" for what, share in (("poor or severe", bad), ("unknown", unknown)) if share >= 0.05
+    ]
     return f" Visibility is {' and '.join(parts)} of it." if parts else ""

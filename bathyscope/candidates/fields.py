@@ -71,6 +71,7 @@ def describe_boxes(boxes: Boxes, origin: Origin, crs: CRS | None, as_points: boo
     centre, sides = _sides_px(boxes)
     steps = georef.steps_m(centre)
     sides_m = lengths(sides @ steps)
+    turned_m = 2 * lengths((centre - georef.centre)[:, None] @ steps)[:, 0] if georef.maybe_turned else 0
     names = {label: origin.card.class_name(label) for label in np.unique(boxes.label).tolist()}
     columns = blank(count) | {
         "label": np.array([names[label] for label in boxes.label.tolist()], object),
@@ -78,7 +79,7 @@ def describe_boxes(boxes: Boxes, origin: Origin, crs: CRS | None, as_points: boo
         **dict(zip(("lon", "lat"), georef.to_lonlat(centre).T, strict=True)),
         "length_m": sides_m.max(axis=1),
         "width_m": sides_m.min(axis=1),
-        "pos_err_m": _position_error_m(sides_m.max(axis=1), lengths(steps), origin),
+        "pos_err_m": _position_error_m(sides_m.max(axis=1), lengths(steps), origin) + turned_m,
         "passes": np.ones(count),
         "status": np.full(count, "new", object),
         "source": np.full(count, origin.source, object),

@@ -57,11 +57,13 @@ def store_style(path: Path, layer: str, qml: str) -> None:
     with write_errors(path), closing(sqlite3.connect(path)) as database, database:
         database.execute(STYLES)
         database.execute(
-            "INSERT OR IGNORE INTO gpkg_contents (table_name, data_type, identifier) VALUES ('layer_styles', 'attributes', 'layer_styles')"
+            "INSERT OR IGNORE INTO gpkg_contents (table_name, data_type, identifier) VALUES ('layer_styles', "
+            "'attributes', 'layer_styles')"
         )
         database.execute("DELETE FROM layer_styles WHERE f_table_name = ? AND styleName = 'Bathyscope'", (layer,))
         database.execute(
-            "INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column, styleName, styleQML, useAsDefault) "
+            "INSERT INTO layer_styles (f_table_catalog, f_table_schema, f_table_name, f_geometry_column, styleName, "
+            "styleQML, useAsDefault) "
             "SELECT '', '', :layer, 'geom', 'Bathyscope', :qml, "
             "NOT EXISTS (SELECT 1 FROM layer_styles WHERE f_table_name = :layer AND useAsDefault)",
             {"layer": layer, "qml": qml},

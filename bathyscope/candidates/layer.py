@@ -78,6 +78,11 @@ def unknown(count: int, like: np.dtype | type = float) -> Array:
     return np.full(count, np.nan) if kind in "fiub" else np.full(count, None, like if kind == "M" else object)
 
 
+def only_where(known: Array, values: Array) -> Array:
+    """Texts or geometries, with None in the other rows."""
+    return np.where(known, values, np.array(None))
+
+
 def texts(values: Sequence[object] | Array) -> Array:
     """Any column as text, with whole numbers written as such."""
     return np.array(

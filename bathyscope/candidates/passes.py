@@ -19,7 +19,7 @@ def _join_passes(candidates: Layer, source: Array, footprints: Array, distance_m
     rival = (source[a] != source[b]) & (candidates["label"][a] == candidates["label"][b])
     a, b = a[rival], b[rival]
     distance = lengths(offsets_m(position[a], position[b]))
-    same = distance <= reach[a]
+    same = distance <= np.minimum(reach[a], reach[b])
     if distance_m is None:  # neighbours on two sheets of one map are two objects, however close
         shapely.prepare(footprints)
         cut = (candidates["truncated"][a] > 0) & (candidates["truncated"][b] > 0)
@@ -52,5 +52,7 @@ def one_list(parts: list[Layer], coverage: Layer, distance_m: float | None) -> L
         for name, area in zip(coverage["source"], shapely.make_valid(coverage.geometry), strict=True):
             areas[name].append(area)
         footprints = np.array([shapely.union_all(areas[part["source"][0]]) for part in parts], object)
-        candidates = _join_passes(candidates, np.repeat(np.arange(len(parts)), [len(part) for part in parts]), footprints, distance_m)
+        candidates = _join_passes(
+            candidates, np.repeat(np.arange(len(parts)), [len(part) for part in parts]), footprints, distance_m
+        )
     return candidates.rows(np.argsort(-candidates["confidence"], kind="stable"))

@@ -22,7 +22,8 @@ def comparable(layer: Layer, placed: bool, other: str) -> Layer:
     if not placed:
         if on_earth(layer.crs):
             raise TableError(
-                f"{other} has no CRS, so {layer.origin} cannot be placed on it. Set the layer's CRS in QGIS, or pass --crs."
+                f"{other} has no CRS, so {layer.origin} cannot be placed on it. Set the layer's CRS in QGIS, or "
+                f"pass --crs."
             )
         return replace(layer, crs=None)
     if on_earth(layer.crs):
@@ -57,7 +58,7 @@ def shapes_in_pixels(shapes: Array, layer: Layer, georef: Georef) -> Array:
 
 
 def surroundings(layer: Layer, georef: Georef) -> list[Array]:
-    """Boxes in the layer's coordinates that hold the raster. What lies outside may have no place in the raster's CRS."""
+    """Boxes in the layer's coordinates that hold the raster. What lies outside may have no place in its CRS."""
     border = shapely.get_coordinates(shapely.box(0, 0, *georef.size).segmentize(max(georef.size) / 16))
     xy = georef.to_map(border)
     turns = [0]

@@ -8,7 +8,7 @@ import shapely
 
 from bathyscope.boxes import Array, centres, one_to_one, sizes, touching
 from bathyscope.candidates.fields import FIELDS, lonlat, pixel_boxes
-from bathyscope.candidates.layer import Layer, unknown
+from bathyscope.candidates.layer import Layer, only_where, unknown
 from bathyscope.errors import OutputError
 from bathyscope.geodesy import lengths, offsets_m, on_earth, pairs_within
 
@@ -66,7 +66,7 @@ def keep_decisions(new: Layer, old: Layer, as_points: bool) -> Layer:
     lost = old.rows(np.setdiff1d(np.arange(len(old)), i))
     geometry = lost.geometry
     if on_earth(new.crs):
-        geometry = np.where(np.isnan(lost["lon"]) & ~np.isnan(lost["px_xmin"]), None, geometry)
+        geometry = only_where(np.isfinite(lost["lon"]) | np.isnan(lost["px_xmin"]), geometry)
     # A layer holds one type of geometry.
     points = shapely.get_type_id(geometry) == 0
     specks = shapely.buffer(

@@ -46,7 +46,10 @@ class Sources(ExitStack):
         settings = record.get("settings", {})
         bands = settings.get("bands")
         usable = bands and len(bands.replace(",", " ").split()) in (1, channels, 3 if channels == 1 else 0)
-        self.paths, self._reading = paths, Reading(channels, bands if usable else None, settings.get("crs"), settings.get("image_gsd"))
+        self.paths, self._reading = (
+            paths,
+            Reading(channels, bands if usable else None, settings.get("crs"), settings.get("image_gsd")),
+        )
         self._georefs: dict[str, Georef] = {}
         self._name: str | None = None
         self.enter_context(gdal_settings())
@@ -57,7 +60,9 @@ class Sources(ExitStack):
             self._open.close()
             self._name = None
             converted = self.paths[name].name.endswith(".xtf.tif")  # --crs was that of the recording
-            self._raster = self._open.enter_context(Raster(self.paths[name], Reading(self._reading.channels) if converted else self._reading))
+            self._raster = self._open.enter_context(
+                Raster(self.paths[name], Reading(self._reading.channels) if converted else self._reading)
+            )
             self._name, self._georefs[name] = name, self._raster.georef
         return self._raster
 
@@ -90,7 +95,9 @@ class Sources(ExitStack):
         except ImageryError:
             return None
         size = np.maximum(1, (high - low) * SNAPSHOT_PX // (high - low).max())
-        return with_boxes(cv2.resize(image, size.tolist()), ((box.reshape(2, 2) - low) * size / (high - low)).reshape(1, 4), colour)
+        return with_boxes(
+            cv2.resize(image, size.tolist()), ((box.reshape(2, 2) - low) * size / (high - low)).reshape(1, 4), colour
+        )
 
 
 def snapshots(stored: Stored, result: str, imagery: Sequence[str], progress: Progress) -> dict[str, Array]:
@@ -102,5 +109,8 @@ def snapshots(stored: Stored, result: str, imagery: Sequence[str], progress: Pro
                 pictures[candidates["name"][row]] = picture
             progress(done / len(candidates))
     if len(pictures) < len(candidates) and stored.record:
-        log.warning("%d candidates get no picture: their imagery was not found. Give it with --imagery.", len(candidates) - len(pictures))
+        log.warning(
+            "%d candidates get no picture: their imagery was not found. Give it with --imagery.",
+            len(candidates) - len(pictures),
+        )
     return pictures

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -10,7 +11,7 @@ import pyogrio
 
 from bathyscope.boxes import Array
 from bathyscope.candidates import geopackage
-from bathyscope.candidates.coordinates import parse_number
+from bathyscope.candidates.coordinates import parse_degrees, parse_number
 from bathyscope.candidates.fields import FIELDS, WHOLE_FIELDS, blank
 from bathyscope.candidates.layer import Layer, texts
 from bathyscope.candidates.style import candidate_style, coloured_by
@@ -21,7 +22,13 @@ from bathyscope.geodesy import WGS84
 from bathyscope.jobs.spec import LAYER_MARK, RECORD_KEY, SELECTION_MARK
 
 FORMAT_VERSION = 1
-GRADE_COLOURS = {"clear": "0,200,120", "fair": "190,220,60", "poor": "255,150,0", "severe": "230,30,30", "unknown": "170,170,190"}
+GRADE_COLOURS = {
+    "clear": "0,200,120",
+    "fair": "190,220,60",
+    "poor": "255,150,0",
+    "severe": "230,30,30",
+    "unknown": "170,170,190",
+}
 
 
 @dataclass(frozen=True)
@@ -37,6 +44,10 @@ def _is_geopackage(path: Path) -> bool:
 
 def coverage_file(path: Path) -> Path:
     return path if _is_geopackage(path) else path.with_name(f"{path.stem}_coverage{path.suffix}")
+
+
+def coverage_source(path: Path) -> str:
+    return f"{path}{LAYER_MARK}coverage" if _is_geopackage(path) else str(coverage_file(path))
 
 
 def _record_file(path: Path) -> Path:
@@ -79,9 +90,11 @@ def write_result(path: Path, stored: Stored, as_points: bool) -> None:
 def _as_field(values: Array, kind: type, name: str, layer: Layer) -> Array:
     if kind is str:
         return values if values.dtype == object else texts(values)
+    sides = {"lon": "EW", "lat": "NS"}.get(name.casefold().strip())
+    parse = partial(parse_degrees, hemispheres=sides) if sides else parse_number
     try:
         return (
-            np.array([parse_number(v) if isinstance(v, str) else v for v in values], float)
+            np.array([parse(v) if isinstance(v, str) else v for v in values], float)
             if values.dtype == object
             else values.astype(float)
         )

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from itertools import cycle
-from xml.etree.ElementTree import Element, SubElement, tostring  # nosec B405: XML is only written here
+from xml.etree.ElementTree import Element, SubElement, tostring  # XML is only written here  # nosec B405
 
 import shapely
 
@@ -89,16 +89,33 @@ def coloured_by(field: str, colours: Mapping[str, str], fill_alpha: int, layer: 
     as_points = bool(len(layer)) and (shapely.get_type_id(layer.geometry) == 0).all()
     root, symbols = _categories(field, list(colours), 0 if as_points else 2)
     for symbol, colour in zip(symbols, [*colours.values(), "0,229,255"], strict=True):
-        _part(symbol, "SimpleMarker" if as_points else "SimpleFill", {"color": f"{colour},{fill_alpha}", "outline_color": colour, "outline_width": 0.3})
+        _part(
+            symbol,
+            "SimpleMarker" if as_points else "SimpleFill",
+            {"color": f"{colour},{fill_alpha}", "outline_color": colour, "outline_width": 0.3},
+        )
     return tostring(root, encoding="unicode")
 
 
 def heat_style() -> str:
     """For a raster from 0 to 1: clear where it is cold."""
     root = Element("qgis", version="3.34.0")
-    renderer = SubElement(SubElement(root, "pipe"), "rasterrenderer", type="singlebandpseudocolor", band="1", opacity="1", classificationMin="0", classificationMax="1")
+    renderer = SubElement(
+        SubElement(root, "pipe"),
+        "rasterrenderer",
+        type="singlebandpseudocolor",
+        band="1",
+        opacity="1",
+        classificationMin="0",
+        classificationMax="1",
+    )
     ramp = SubElement(SubElement(renderer, "rastershader"), "colorrampshader", colorRampType="INTERPOLATED")
-    for value, colour, alpha in (("0", "#2040ff", "0"), ("0.2", "#2040ff", "20"), ("0.5", "#ff00aa", "120"), ("1", "#ffff00", "190")):
+    for value, colour, alpha in (
+        ("0", "#2040ff", "0"),
+        ("0.2", "#2040ff", "20"),
+        ("0.5", "#ff00aa", "120"),
+        ("1", "#ffff00", "190"),
+    ):
         SubElement(ramp, "item", value=value, label=value, color=colour, alpha=alpha)
     return tostring(root, encoding="unicode")
 
@@ -108,7 +125,13 @@ def line_style() -> str:
     symbols = SubElement(SubElement(root, "renderer-v2", type="singleSymbol"), "symbols")
     symbol = SubElement(symbols, "symbol", name="0", type="line", alpha="1")
     _part(symbol, "SimpleLine", {"line_color": COLOURS[2], "line_width": 0.4})
-    head = SubElement(_part(symbol, "MarkerLine", {"placements": "LastVertex", "rotate": 1}), "symbol", name="@0@1", type="marker", alpha="1")
+    head = SubElement(
+        _part(symbol, "MarkerLine", {"placements": "LastVertex", "rotate": 1}),
+        "symbol",
+        name="@0@1",
+        type="marker",
+        alpha="1",
+    )
     _part(head, "SimpleMarker", {"name": "filled_arrowhead", "color": COLOURS[2], "outline_style": "no", "size": 3})
     SubElement(root, "layerGeometryType").text = "1"
     return tostring(root, encoding="unicode")

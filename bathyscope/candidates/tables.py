@@ -52,7 +52,8 @@ class Table:
                 values[index] = parse(cell) if cell.casefold() not in ("", "na", "n/a", "null", "nan", "-") else np.nan
             except ValueError as error:
                 raise TableError(
-                    f"{self.path}, line {self.lines[index]}: {self.header[column]} is {cell!r}, and {error}. Correct that cell."
+                    f"{self.path}, line {self.lines[index]}: {self.header[column]} is {cell!r}, and {error}. "
+                    f"Correct that cell."
                 ) from None
         return values
 

@@ -99,7 +99,8 @@ def write_layer(
             ending
         )  # an index reorders rows
         pyogrio.raw.write(
-            str(path), shapely.to_wkb(layer.geometry), columns, list(layer.columns), masks, layer=name, driver=DRIVERS[ending],
+            str(path), shapely.to_wkb(layer.geometry), columns, list(layer.columns), masks, layer=name,
+            driver=DRIVERS[ending],
             geometry_type=kind, crs=layer.crs and layer.crs.to_wkt(), promote_to_multi=kind == "MultiPolygon",
             layer_options=layer_options, dataset_options={"VERSION": "1.3"} if ending == ".gpkg" else None, **options,
         )  # fmt: skip

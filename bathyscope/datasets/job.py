@@ -19,7 +19,10 @@ def run(settings: Settings, progress: Progress) -> Result:
     dataset = with_pixel_sizes(read_datasets(settings.dataset, settings.unlabelled, settings.point_size), None)
     for index in range(settings.folds or 1):
         if settings.folds:
-            folder, parted = output / f"fold_{index + 1}", splits.fold(dataset, settings.folds, index, settings.validation, settings.seed)
+            folder, parted = (
+                output / f"fold_{index + 1}",
+                splits.fold(dataset, settings.folds, index, settings.validation, settings.seed),
+            )
         else:
             folder, parted = output, splits.split(dataset, settings.validation, settings.test, settings.seed)
         with replacing_dataset(folder, settings.overwrite) as draft:
@@ -28,4 +31,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             samples = splits.part(parted, name).samples
             rows.append((folder.name, name, images, sum(len(s.names) for s in samples), len({s.site for s in samples})))
         progress((index + 1) / (settings.folds or 1))
-    return {"message": f"{text_table(('dataset', 'split', 'images', 'labels', 'sites'), rows)}\nWritten to {output}", "output": settings.output}
+    return {
+        "message": f"{text_table(('dataset', 'split', 'images', 'labels', 'sites'), rows)}\nWritten to {output}",
+        "output": settings.output,
+    }

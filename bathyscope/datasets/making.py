@@ -35,7 +35,9 @@ class Maker:
             self.previews.append(with_boxes(image, boxes))
 
     def register(self, path: Path, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
-        self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, generated=self.generated))
+        self.samples.append(
+            Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, generated=self.generated)
+        )
 
     def add(self, image: Array, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
         path = save_lossless(self.root / "images" / f"{len(self.samples):06d}", image)
@@ -45,7 +47,8 @@ class Maker:
     def result(self) -> Result:
         images, labels = len(self.samples), sum(len(sample.names) for sample in self.samples)
         return {
-            "message": f"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} there.",
+            "message": f"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} "
+            f"there.",
             "output": str(self.output),
             "report": str(self.output / PREVIEW_FILE),
             "images": images,
@@ -77,12 +80,20 @@ def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, generated: bool = False) -> Iterator[Maker]:
+def making(
+    settings: Settings, classes: tuple[str, ...], gsd_m: float | None, generated: bool = False
+) -> Iterator[Maker]:
     with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
         maker = Maker(draft, Path(settings.output), gsd_m, generated)
         yield maker
         if not maker.samples:
-            raise DatasetError("No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input.")
+            raise DatasetError(
+                "No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input."
+            )
         dataset = Dataset(maker.samples, classes)
-        write_dataset(dataset if generated else split(dataset, settings.validation, settings.test, settings.seed), draft, settings.format)
+        write_dataset(
+            dataset if generated else split(dataset, settings.validation, settings.test, settings.seed),
+            draft,
+            settings.format,
+        )
         save(draft / PREVIEW_FILE, contact_sheet(maker.previews or [np.zeros((8, 8, 3), np.uint8)]))

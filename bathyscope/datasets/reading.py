@@ -94,7 +94,8 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
         )
     if left_out := [image for image in folder.images if image not in labelled]:
         log.warning(
-            "%d images, such as %s, have no labels and are left out. If they are known to be empty, pass --unlabelled empty.",
+            "%d images, such as %s, have no labels and are left out. If they are known to be empty, pass "
+            "--unlabelled empty.",
             len(left_out), left_out[0],
         )  # fmt: skip
     stored = json.loads((folder.root / FACTS_FILE).read_bytes()) if (folder.root / FACTS_FILE).is_file() else {}
@@ -117,7 +118,8 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
                 sample,
                 stratum=facts.get("stratum", ""),
                 source=facts.get("source", ""),
-                loose=stored.get("loose", False), generated=stored.get("generated", False),
+                loose=stored.get("loose", False),
+                generated=stored.get("generated", False),
             )
         )
     names = dict.fromkeys([*classes, *sorted({name for sample in samples for name in sample.names})])
@@ -138,8 +140,6 @@ def with_pixel_sizes(dataset: Dataset, image_gsd_m: float | None) -> Dataset:
                 pixel_m = raster.georef.pixel_m
         samples.append(replace(sample, gsd_m=sample.gsd_m or (float(np.mean(pixel_m)) if pixel_m else image_gsd_m)))
     return dataset.only(samples)
-
-
 
 
 def is_dataset(path: Path) -> bool:

@@ -13,6 +13,11 @@ from bathyscope.boxes import Array
 Label = tuple[str | None, float, float, float, float]  # class, or None for a region to ignore; then the box in pixels
 
 
+def label(name: str | None, box: Array) -> Label:
+    x0, y0, x1, y1 = box.ravel().tolist()
+    return name, x0, y0, x1, y1
+
+
 @dataclass(frozen=True)
 class Sample:
     path: Path

@@ -23,17 +23,17 @@ def assign_sites(samples: Sequence[Sample], shares: Sequence[float], seed: int) 
     for sample, tally in zip(samples, tallies, strict=True):
         np.add.at(weight[sites[sample.site]], [features[name] for name in tally], 1)
     weight /= weight.sum(axis=0)
-    wanted, random = np.array(shares, float)[:, None], np.random.default_rng(seed)
+    wanted, rng = np.array(shares, float)[:, None], np.random.default_rng(seed)
     best, best_misfit = np.zeros(len(sites), int), (np.inf, np.inf)
     for _ in range(TRIES if len(sites) < 2000 else 1):
         missing, part = np.repeat(wanted, len(features), axis=1), np.zeros(len(sites), int)
-        for site in np.argsort(-weight.max(axis=1) * random.uniform(0.3, 1, len(sites))):
+        for site in np.argsort(-weight.max(axis=1) * rng.uniform(0.3, 1, len(sites))):
             need = (missing @ weight[site] - (weight[site] ** 2).sum() / 2) / np.maximum(wanted[:, 0], 1e-9)
             part[site] = np.where(wanted[:, 0] > 0, need, -np.inf).argmax()
             missing[part[site]] -= weight[site]
         for empty in np.setdiff1d(np.flatnonzero(wanted[:, 0]), part):
             if len(donors := np.flatnonzero(np.bincount(part)[part] > 1)):
-                part[random.choice(donors)] = empty
+                part[rng.choice(donors)] = empty
         got = np.array([weight[part == index].sum(axis=0) for index in range(len(wanted))])
         if (misfit := (int((got[0] == 0).sum()), float(((got - wanted) ** 2).sum()))) < best_misfit:
             best, best_misfit = part, misfit
@@ -57,7 +57,9 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
     free = [sample for sample in _testable(dataset) if sample.split in ("", "train")]
     parts = assign_sites(free, [1 - sum(shares), *shares], seed) if free else {}
     names = ("train", "val", "test")
-    samples = [replace(s, split=names[parts.get(s.site, 0)]) if s.split in ("", "train") else s for s in dataset.samples]
+    samples = [
+        replace(s, split=names[parts.get(s.site, 0)]) if s.split in ("", "train") else s for s in dataset.samples
+    ]
     trained = {sample.site for sample in samples if sample.split == "train"}
     if leaking := sorted({sample.site for sample in samples if sample.split != "train"} & trained):
         log.warning(

@@ -78,9 +78,13 @@ def write_dataset(dataset: Dataset, root: Path, style: str = "yolo") -> list[Sam
     )
     sizes = {sample.gsd_m for sample in samples}
     loose, generated = any(sample.loose for sample in samples), all(sample.generated for sample in samples)
-    write_facts(root, sizes.pop() if len(sizes) == 1 else None, loose=loose, generated=generated, credits=dataset.credits)
+    write_facts(
+        root, sizes.pop() if len(sizes) == 1 else None, loose=loose, generated=generated, credits=dataset.credits
+    )
     return samples
 
 
 def write_facts(root: Path, gsd_m: float | None, **others: object) -> None:
-    (root / FACTS_FILE).write_text(json.dumps({"bathyscope_format": FORMAT_VERSION, "gsd_m": gsd_m, **others}, indent=1))
+    (root / FACTS_FILE).write_text(
+        json.dumps({"bathyscope_format": FORMAT_VERSION, "gsd_m": gsd_m, **others}, indent=1)
+    )

@@ -15,7 +15,14 @@ from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.passes import one_list
 from bathyscope.candidates.placing import comparable
 from bathyscope.candidates.review import keep_decisions
-from bathyscope.candidates.store import Stored, coverage_file, read_result, write_coverage, write_result
+from bathyscope.candidates.store import (
+    Stored,
+    coverage_file,
+    coverage_source,
+    read_result,
+    write_coverage,
+    write_result,
+)
 from bathyscope.candidates.tables import write_csv
 from bathyscope.candidates.vectors import layer_names, read_layer, with_positions
 from bathyscope.detection.search import Found
@@ -24,7 +31,7 @@ from bathyscope.errors import IncompleteError, OutputError, SettingsError, Table
 from bathyscope.files import staged_outputs, write_errors
 from bathyscope.geodesy import on_earth
 from bathyscope.imagery.inputs import list_images
-from bathyscope.jobs.spec import LAYER_MARK, Progress, Result, Settings
+from bathyscope.jobs.spec import Progress, Result, Settings
 
 log = logging.getLogger(__name__)
 
@@ -90,7 +97,7 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
     return {
         "message": f"{message} Written to {settings.output}",
         "output": settings.output,
-        "coverage": settings.coverage or f"{coverage_file(Path(settings.output))}{LAYER_MARK + 'coverage' if settings.output.lower().endswith('.gpkg') else ''}",
+        "coverage": settings.coverage or coverage_source(Path(settings.output)),
         "count": count,
         "area_km2": km2,
         "dev_mean_m": float(deviations.mean()) if len(deviations) else None,
@@ -103,7 +110,10 @@ def _record(
     survey: Survey, found: list[Found], settings: Settings, candidates: Layer, draft: Path
 ) -> dict[str, object]:
     card = survey.model.card
-    assumed = f"assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of the length), as the model has no measured error"
+    assumed = (
+        f"assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of the length), as the model has "
+        f"no measured error"
+    )
     known = settings.accuracy is not None or all(one.plan.georef.accuracy_m is not None for one in found)
     basis = f"The model's share of pos_err_m is {assumed if card.error_px is None else 'measured'}. "
     basis += (
@@ -120,7 +130,12 @@ def _record(
     return {
         "version": __version__,
         "settings": vars(settings) | {"confidence": survey.confidence},
-        "model": {"name": survey.model.name, "path": str(survey.model.path.absolute()), "sha256": survey.model.digest, "classes": card.classes},
+        "model": {
+            "name": survey.model.name,
+            "path": str(survey.model.path.absolute()),
+            "sha256": survey.model.digest,
+            "classes": card.classes,
+        },
         "device": survey.detector.way,
         "on_map": on_earth(candidates.crs),
         "accuracy_known": known,

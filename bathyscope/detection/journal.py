@@ -39,7 +39,11 @@ def _packed(seen: Seen) -> tuple[bytes, bytes | None, bytes | None, str]:
 def _unpacked(boxes: bytes, shapes: bytes | None, area: bytes | None, grades: str) -> Seen:
     rows = np.frombuffer(boxes).reshape(-1, 6)
     outlines = None if shapes is None else shapely.get_parts(shapely.from_wkb(shapes))
-    return Seen(Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines), shapely.from_wkb(area), np.array(json.loads(grades), np.uint8))
+    return Seen(
+        Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines),
+        shapely.from_wkb(area),
+        np.array(json.loads(grades), np.uint8),
+    )
 
 
 class Journal:

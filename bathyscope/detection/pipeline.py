@@ -48,7 +48,7 @@ def read_tiles(sweeps: Iterable[tuple[int, Sweep]], done: Container[Key]) -> Ite
             yield (number, -1), error
 
 
-def _search(items: list[tuple[Key, Tile | Outcome]], detector: Detector) -> list[Outcome]:
+def search_items(items: list[tuple[Key, Tile | Outcome]], detector: Detector) -> list[Outcome]:
     seen = iter(search_batch([item for _, item in items if isinstance(item, Tile)], detector))
     return [next(seen) if isinstance(item, Tile) else item for _, item in items]
 
@@ -61,22 +61,23 @@ def run_tiles(
             detector.choose(model_view(item), watch.job_pixels)
             items = chain([(key, item)], items)
             break
-        yield key, _search([(key, item)], detector)[0]
+        yield key, search_items([(key, item)], detector)[0]
     runner = detector.runner
     pool = ThreadPoolExecutor(runner.streams)
     running: deque[tuple[list[tuple[Key, Tile | Outcome]], Future[list[Outcome]]]] = deque()
     try:
         while (batch := list(islice(items, runner.batch))) or running:
             if batch:
-                running.append((batch, pool.submit(_search, batch, detector)))
+                running.append((batch, pool.submit(search_items, batch, detector)))
             # A long queue keeps the streams busy while the next row of a striped raster is decoded.
             while running and (
                 not batch or running[0][1].done() or len(running) > 2 * runner.streams + 12 // runner.batch
             ):
                 finished, future = running.popleft()
                 for (key, item), outcome in zip(finished, future.result(), strict=True):
-                    if watch.rechecks_left and isinstance(item, Tile) and _boxes(outcome):
-                        if not detector.holds_up(model_view(item)):
+                    if watch.rechecks_left and isinstance(item, Tile) and boxes_in(outcome):
+                        if difference := detector.difference(model_view(item)):
+                            detector.give_up(detector.way, difference)
                             raise RunnerGivenUp
                         watch.rechecks_left -= 1
                     yield key, outcome
@@ -84,5 +85,5 @@ def run_tiles(
         pool.shutdown(cancel_futures=True)
 
 
-def _boxes(outcome: Outcome) -> Boxes:
+def boxes_in(outcome: Outcome) -> Boxes:
     return outcome.boxes if isinstance(outcome, Seen) else Boxes.empty()

@@ -67,8 +67,16 @@ def choose_tiling(model: Model, tile_px: int | None, overlap: float | None) -> T
 def _scale(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]) -> tuple[float, float]:
     pixel_m, wanted_m = raster.georef.pixel_m, gsd_m or card.gsd_m
     if pixel_m is None:
-        how = "several scales" if len(card.levels) > 1 else "its own pixels" if card.scale == 1 else f"{card.scale:g} times its size"
-        remarks.append((logging.INFO, f"The scale is unknown, so it is searched at {how}. --image-gsd gives the scale."))
+        how = (
+            "several scales"
+            if len(card.levels) > 1
+            else "its own pixels"
+            if card.scale == 1
+            else f"{card.scale:g} times its size"
+        )
+        remarks.append(
+            (logging.INFO, f"The scale is unknown, so it is searched at {how}. --image-gsd gives the scale.")
+        )
     elif wanted_m is None and max(pixel_m) > 1.2 * min(pixel_m):
         remarks.append((logging.WARNING, "Its pixels are not square on the ground. --gsd resamples them to squares."))
     if pixel_m is None or wanted_m is None:
@@ -82,14 +90,18 @@ def _scale(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[
         )
     if card.gsd_m and max(*pixel_m, wanted_m) > 2.5 * card.gsd_m:
         missed = "misses" if len(card.levels) == 1 else "misses of small objects"
-        remarks.append((logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect {missed}."))
+        remarks.append(
+            (logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect {missed}.")
+        )
     if max(abs(x - 1), abs(y - 1)) <= SAME_SIZE:
         return 1.0, 1.0
     remarks.append((logging.INFO, f"It is resampled to {wanted_m:g} m a pixel."))
     return x, y
 
 
-def scales_for(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]) -> list[tuple[float, float]]:
+def scales_for(
+    raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[int, str]]
+) -> list[tuple[float, float]]:
     """Without the model's levels that only blur the picture, or leave too little of it to hold an object."""
     scale, size = _scale(raster, card, gsd_m, remarks), raster.size
     scales = [(scale[0] * level, scale[1] * level) for level in card.levels]
@@ -125,6 +137,13 @@ def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: flo
     georef, remarks = raster.georef, []
     if raster.unplaced_because:
         remarks.append((logging.WARNING, f"It is not placed on the map, because {raster.unplaced_because}."))
+    elif georef.maybe_turned:
+        remarks.append(
+            (
+                logging.WARNING,
+                "It was edited after the flight and may be turned, so pos_err_m is large. Use the original.",
+            )
+        )
     elif georef.kind == "drone photo":
         remarks.append((logging.INFO, "It is placed by its GPS tags, which is rough: see pos_err_m."))
     elif georef.kind == "RPC":

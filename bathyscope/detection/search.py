@@ -1,6 +1,7 @@
 """Search planned inputs from start to end: tiles in, merged boxes and the searched area out."""
 
 import logging
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -9,8 +10,8 @@ import shapely
 from bathyscope.boxes import Array, Boxes, centres
 from bathyscope.detection.journal import Journal
 from bathyscope.detection.merge import OUTWARD, Merged, across_scales, merge
-from bathyscope.detection.pipeline import RECHECKED_TILES, RunnerGivenUp, Watch, read_tiles, run_tiles
-from bathyscope.detection.plan import Plan
+from bathyscope.detection.pipeline import RECHECKED_TILES, Key, Outcome, RunnerGivenUp, Watch, read_tiles, run_tiles
+from bathyscope.detection.plan import Plan, Sweep
 from bathyscope.detection.tiles import Seen
 from bathyscope.detection.zones import Zones, zones_of
 from bathyscope.detectors.detector import Detector
@@ -55,7 +56,9 @@ def _finish(plan: Plan, seen: list[list[Seen]], method: str, threshold: float, o
     if plan.region is None:
         return Found(plan, boxes, views, truncated, zones)
     inside = shapely.intersects_xy(plan.region, *centres(boxes.xyxy).T)
-    return Found(plan, boxes[inside], views[inside], truncated[inside], replace(zones, searched=zones.searched & plan.region))
+    return Found(
+        plan, boxes[inside], views[inside], truncated[inside], replace(zones, searched=zones.searched & plan.region)
+    )
 
 
 @dataclass
@@ -64,10 +67,13 @@ class Search:
     detector: Detector
     method: str
     threshold: float
+    scheduler: str | None = None
 
     def run(self, journal: Journal, progress: Progress) -> tuple[list[Found], list[BathyscopeError]]:
         """The results, and the error of each input that could not be read to its end."""
-        if journal.way and not self.detector.adopt(journal.way):
+        if journal.way and self.scheduler:
+            self.detector.way, self.detector.chosen = journal.way, True
+        elif journal.way and not self.detector.adopt(journal.way):
             journal.clear()
         if journal.done:
             log.info("Resuming an earlier run on %s: %d tiles are done.", self.detector.way, len(journal.done))
@@ -76,6 +82,13 @@ class Search:
                 return self._attempt(journal, progress)
             except RunnerGivenUp:
                 journal.clear()
+
+    def _outcomes(self, sweeps: list[Sweep], done: set[Key], watch: Watch) -> Iterator[tuple[Key, Outcome]]:
+        if not self.scheduler:
+            return run_tiles(read_tiles(enumerate(sweeps), done), self.detector, watch)
+        from bathyscope.detection.cluster import run_blocks
+
+        return run_blocks(self.scheduler, sweeps, done, self.detector, watch)
 
     def _attempt(self, journal: Journal, progress: Progress) -> tuple[list[Found], list[BathyscopeError]]:
         detector = self.detector
@@ -105,7 +118,7 @@ class Search:
                     seen[number].clear()
 
         current = 0
-        for (number, index), outcome in run_tiles(read_tiles(enumerate(sweeps), set(journal.done)), detector, watch):
+        for (number, index), outcome in self._outcomes(sweeps, set(journal.done), watch):
             if number != current:
                 finish(current)
                 current = number

@@ -50,6 +50,8 @@ class Survey:
         self.settings, self.model = settings, model
         self.confidence = model.card.threshold if confidence is None else confidence
         self.detector = Detector(model, self.confidence, settings.device, settings.precision, settings.tile)
+        if not settings.scheduler:
+            self.detector.require_device()
         self.tiling = choose_tiling(model, settings.tile, settings.overlap)
         self.plans: list[Plan] = []
         self.failures: list[BathyscopeError] = []
@@ -113,7 +115,11 @@ class Survey:
         with Journal(self._identity) as journal:
             with gdal_settings():
                 found, failures = Search(
-                    self.plans, self.detector, self.settings.merge, self.settings.merge_threshold
+                    self.plans,
+                    self.detector,
+                    self.settings.merge,
+                    self.settings.merge_threshold,
+                    self.settings.scheduler,
                 ).run(journal, progress)
             self.failures += failures
             if not found or (whole and self.failures):
@@ -133,7 +139,11 @@ class Survey:
             origin = Origin(plan.name, georef, self.model.name, self.model.card, tuple(step), accuracy)
             layer = describe_boxes(one.boxes, origin, crs, as_points)
             quality = one.zones.grades_at(centres(one.boxes.xyxy))
-            parts.append(layer.with_columns(views=one.views.astype(float), truncated=one.truncated.astype(float), quality=quality))
+            parts.append(
+                layer.with_columns(
+                    views=one.views.astype(float), truncated=one.truncated.astype(float), quality=quality
+                )
+            )
             coverage.append(describe_coverage(one.zones.parts(), plan.name, georef, crs))
         return parts, Layer.joined(coverage)
 
@@ -163,4 +173,6 @@ def read_extent(settings: Settings) -> Layer | None:
         return None
     if not (extent[0] < extent[2] and extent[1] < extent[3]):
         raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
-    return Layer(np.array([shapely.box(*extent)]), {}, settings.extent_crs and parse_crs(settings.extent_crs), "the extent")
+    return Layer(
+        np.array([shapely.box(*extent)]), {}, settings.extent_crs and parse_crs(settings.extent_crs), "the extent"
+    )

@@ -52,7 +52,7 @@ def _holes(valid: Array) -> Array:
 
 
 def model_view(tile: Tile) -> Array:
-    """The picture that the model gets: the right way round, with gaps in the data's own colour so as to leave no edge."""
+    """The picture that the model gets: the right way round, with gaps in the data's colour, to leave no edge."""
     image, valid = tile.pixels.values, tile.pixels.valid
     if valid is not None:
         data = image[::4, ::4][valid[::4, ::4]]

@@ -28,7 +28,10 @@ class Zones:
 
     def parts(self) -> dict[str, shapely.Geometry]:
         whole = len(self.by_grade) == 1
-        cut = {name: polygon_parts(self.searched if whole else self.searched & area) for name, area in self.by_grade.items()}
+        cut = {
+            name: polygon_parts(self.searched if whole else self.searched & area)
+            for name, area in self.by_grade.items()
+        }
         return {name: shapely.multipolygons(pieces) for name, pieces in cut.items() if len(pieces)}
 
 
@@ -43,7 +46,10 @@ def _joined(rects: Array) -> shapely.Geometry:
 def _cells(core: Array, grades: Array) -> Array:
     """Rows of a rectangle and its grade."""
     (rows, columns), (x0, y0, x1, y1) = grades.shape, core.tolist()
-    x, y = ([low + (high - low) * i // count for i in range(count + 1)] for low, high, count in ((x0, x1, columns), (y0, y1, rows)))
+    x, y = (
+        [low + (high - low) * i // count for i in range(count + 1)]
+        for low, high, count in ((x0, x1, columns), (y0, y1, rows))
+    )
     return np.array([(x[c], y[r], x[c + 1], y[r + 1], grades[r, c]) for r in range(rows) for c in range(columns)])
 
 

@@ -11,7 +11,7 @@ from bathyscope.errors import ModelError
 METADATA_KEY = "bathyscope"
 FORMAT_VERSION = 1
 IMAGENET = {"mean": (0.485, 0.456, 0.406), "std": (0.229, 0.224, 0.225)}
-NORMALIZATIONS = {
+NORMALIZATIONS: dict[str, dict[str, Any]] = {
     "unit": {"mean": (0.0,), "std": (1.0,)},
     "raw": {"mean": (0.0,), "std": (1 / 255,)},
     "imagenet": IMAGENET,

@@ -23,15 +23,24 @@ NO_GPU = "Install the gpu extra and the card's driver, or pass --device cpu."
 
 class Detector:
     def __init__(
-        self, model: Model, threshold: float, device: str = "auto", precision: str = "auto", tile_px: int | None = None
+        self,
+        model: Model,
+        threshold: float,
+        device: str = "auto",
+        precision: str = "auto",
+        tile_px: int | None = None,
+        without: tuple[str, ...] = (),
     ) -> None:
         # Tiles of another size than a fixed-size model's own are resized to fit it.
         self._tile = (tile_px, tile_px) if tile_px and model.size else model.size
         self.model, self.threshold, self.device, self.precision = model, threshold, device, precision
         self._plain = self.runner = Runner(model)
         self.way, self.chosen = PLAIN, False
-        self._ways = faster_ways(model, device, precision)
-        if device == "gpu" and not self._ways:
+        self.arguments, self.given_up = (threshold, device, precision, tile_px), without
+        self._ways = {way: make for way, make in faster_ways(model, device, precision).items() if way not in without}
+
+    def require_device(self) -> None:
+        if self.device == "gpu" and not self._ways:
             raise SettingsError(f"--device gpu: ONNX Runtime offers no GPU here. {NO_GPU}")
 
     def choose(self, image: Array, job_pixels: float) -> None:
@@ -72,16 +81,19 @@ class Detector:
         self.chosen, self.way, self.runner = True, way, self._plain if way == PLAIN else self._ways[way]()
         return True
 
-    def holds_up(self, image: Array) -> bool:
-        """Check the runner again. If it fails, it is given up, and another must be chosen."""
-        if self.way == PLAIN:
-            return True
-        difference = checks.difference(self.runner, self._plain, self._batch([self.fitted(image)[0]]))
-        if difference:
-            log.info("Giving up %s: on a tile with detections, %s. Starting again.", self.way, difference)
-            del self._ways[self.way]
-            self.chosen = False
-        return not difference
+    def difference(self, image: Array) -> str | None:
+        """How the runner differs from float32 on this image, if it does."""
+        return (
+            None
+            if self.way == PLAIN
+            else checks.difference(self.runner, self._plain, self._batch([self.fitted(image)[0]]))
+        )
+
+    def give_up(self, way: str, why: str) -> None:
+        """Another must then be chosen."""
+        log.info("Giving up %s: on a tile with detections, %s. Starting again.", way, why)
+        self._ways.pop(way, None)
+        self.given_up, self.chosen = (*self.given_up, way), False
 
     def fitted(self, image: Array) -> tuple[Array, tuple[float, float]]:
         """The image as the model takes it, and the size of the model's pixels in the image's."""

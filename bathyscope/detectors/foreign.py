@@ -78,7 +78,7 @@ def _deepness(metadata: Mapping[str, str]) -> Facts:
         "standardization_mean": ("mean", tuple),
         "standardization_std": ("std", tuple),
     }
-    facts: Facts = {name: read(json.loads(metadata[key])) for key, (name, read) in readers.items() if key in metadata}  # type: ignore[operator]
+    facts: Facts = {name: read(json.loads(metadata[key])) for key, (name, read) in readers.items() if key in metadata}
     if layout := DEEPNESS_LAYOUTS.get(metadata.get("det_type", "").strip('"')):
         facts["layout"] = layout
     return facts

@@ -101,7 +101,7 @@ class OpenVinoRunner(Runner):
         image.model().set_layout(library.Layout("NHWC" if model.channels_last else "NCHW"))
         if model.dtypes[model.input_name] is not np.uint8:
             mean, std = ((np.broadcast_to(v, channels) * 255).tolist() for v in (model.card.mean, model.card.std))
-            image.preprocess().convert_element_type(library.Type.f32).convert_layout().mean(mean).scale(std)
+            image.preprocess().convert_element_type(library.Type.f32).mean(mean).scale(std)
         settings = {
             "NUM_STREAMS": self.streams,
             "INFERENCE_NUM_THREADS": self.streams,

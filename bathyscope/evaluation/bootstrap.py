@@ -15,14 +15,16 @@ FIGURES = ("precision", "recall", "f1", "map50")
 def _average_precision(hits: Array, found: Array, truth: Array) -> Array:
     """For each draw, from running counts by falling score."""
     best_from_here = np.maximum.accumulate((hits / np.maximum(found, 1e-9))[:, ::-1], axis=1)[:, ::-1]
-    return (np.diff(hits, axis=1, prepend=np.float32(0)) * best_from_here).sum(axis=1) / np.where(truth > 0, truth, np.nan)
+    return (np.diff(hits, axis=1, prepend=np.float32(0)) * best_from_here).sum(axis=1) / np.where(
+        truth > 0, truth, np.nan
+    )
 
 
 def draws(comparison: Comparison, confidence: float, seed: int) -> dict[str, Array]:
     """Each figure in every draw. Comparisons with the same sites and seed get the same draws, so they can be paired."""
-    random, count = np.random.default_rng(seed), min(len(comparison.sites), MOST_SITES)
-    pool = random.permutation(len(comparison.sites)) % count
-    weights = np.r_[np.ones((1, count)), random.multinomial(count, np.full(count, 1 / count), DRAWS)].astype(np.float32)
+    rng, count = np.random.default_rng(seed), min(len(comparison.sites), MOST_SITES)
+    pool = rng.permutation(len(comparison.sites)) % count
+    weights = np.r_[np.ones((1, count)), rng.multinomial(count, np.full(count, 1 / count), DRAWS)].astype(np.float32)
     kept = metrics.counted(comparison)
     found, hit, truth = comparison.found[kept], comparison.matched[kept] >= 0, comparison.truth
     # A hit belongs to its truth's site, so that no draw has more hits than truth.
@@ -44,7 +46,12 @@ def draws(comparison: Comparison, confidence: float, seed: int) -> dict[str, Arr
         precision = _average_precision(hits, seen, drawn(pool[truth.site[truth.label == label]]))
         total, present = total + np.nan_to_num(precision), present + np.isfinite(precision)
     with np.errstate(invalid="ignore", divide="ignore"):
-        figures = {"precision": tp / candidates, "recall": tp / objects, "f1": 2 * tp / (candidates + objects), "map50": total / present}
+        figures = {
+            "precision": tp / candidates,
+            "recall": tp / objects,
+            "f1": 2 * tp / (candidates + objects),
+            "map50": total / present,
+        }
     # Binning the scores shifts AP a little. The first row is the data itself, which shows by how much.
     exact = metrics.mean(metrics.precision_table(comparison, at=metrics.levels(comparison)[:1]))
     figures["map50"] = (figures["map50"] + (exact or 0) - figures["map50"][0]).clip(0, 1)

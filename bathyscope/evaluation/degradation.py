@@ -16,14 +16,19 @@ class Level:
     brightness: float
     contrast: float
 
-    def apply(self, image: Array, random: np.random.Generator) -> Array:
+    def apply(self, image: Array, rng: np.random.Generator) -> Array:
         """The picture keeps its size, so its labels still fit."""
         size = image.shape[1::-1]
         small = [max(1, round(side * self.scale)) for side in size]
-        bands = (cv2.resize(cv2.resize(image[..., band], small, interpolation=cv2.INTER_AREA), size) for band in range(image.shape[2]))
-        values = np.dstack([cv2.GaussianBlur(band, (self.blur_px, self.blur_px), 0) for band in bands]).astype(np.float32)
+        bands = (
+            cv2.resize(cv2.resize(image[..., band], small, interpolation=cv2.INTER_AREA), size)
+            for band in range(image.shape[2])
+        )
+        values = np.dstack([cv2.GaussianBlur(band, (self.blur_px, self.blur_px), 0) for band in bands]).astype(
+            np.float32
+        )
         values = (values - values.mean()) * self.contrast + (values.mean() + self.brightness)
-        return (values + self.noise * random.standard_normal(values.shape, np.float32) + 0.5).clip(0, 255).astype(np.uint8)
+        return (values + self.noise * rng.standard_normal(values.shape, np.float32) + 0.5).clip(0, 255).astype(np.uint8)
 
 
 LEVELS = {

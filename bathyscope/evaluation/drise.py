@@ -25,10 +25,10 @@ def drise(view: View, detector: Detector, progress: Progress, masks: int, seed: 
 
     def chunk(first: int) -> Array:
         """The sums of the masks, of the masks by their weights, and of the weights."""
-        random, sums = np.random.default_rng((seed, first)), np.zeros((3, y1 - y0, x1 - x0), np.float32)
+        rng, sums = np.random.default_rng((seed, first)), np.zeros((3, y1 - y0, x1 - x0), np.float32)
         for _ in range(min(CHUNK, masks - first)):
-            dx, dy = random.integers(cell)
-            mask = cv2.resize((random.random((GRID + 1,) * 2) < KEPT).astype(np.float32), ((GRID + 1) * cell).tolist())
+            dx, dy = rng.integers(cell)
+            mask = cv2.resize((rng.random((GRID + 1,) * 2) < KEPT).astype(np.float32), ((GRID + 1) * cell).tolist())
             mask, image = mask[dy : dy + y1 - y0, dx : dx + x1 - x0], view.image.copy()
             image[y0:y1, x0:x1] = contrast * mask[..., None] + fill
             weight = view.likeness(detector([image])[0])
@@ -45,7 +45,9 @@ def drise(view: View, detector: Detector, progress: Progress, masks: int, seed: 
             total += sums
             progress(min(1, done * CHUNK / masks))
     heat = np.full(limit[::-1], np.nan)
-    heat[y0:y1, x0:x1] = total[1] / np.maximum(total[0], 1e-9) - total[2] / masks  # what seeing a pixel adds to the mean
+    heat[y0:y1, x0:x1] = (
+        total[1] / np.maximum(total[0], 1e-9) - total[2] / masks
+    )  # what seeing a pixel adds to the mean
     return heat
 
 

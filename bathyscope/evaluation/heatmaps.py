@@ -53,7 +53,9 @@ def _deletion(view: View, heat: Array, detector: Detector) -> float:
     """The mean score as the hottest pixels are hidden, up to half of them."""
     fill = np.median(view.image, axis=(0, 1)).astype(np.uint8)
     hidden = [heat >= limit for limit in np.nanquantile(heat, 1 - DELETION_STEPS)]
-    return float(np.mean([view.likeness(detector([np.where(mask[..., None], fill, view.image)])[0]) for mask in hidden]))
+    return float(
+        np.mean([view.likeness(detector([np.where(mask[..., None], fill, view.image)])[0]) for mask in hidden])
+    )
 
 
 def _to_map(view: View, georef: Georef, crs: CRS | None) -> Array:
@@ -66,7 +68,10 @@ def _to_map(view: View, georef: Georef, crs: CRS | None) -> Array:
 
 
 def _write(path: Path, maps: list[tuple[Array, Array]], crs: CRS | None) -> None:
-    corners = [np.array([[0, 0, 1], [heat.shape[1], 0, 1], [0, len(heat), 1], [*heat.shape[::-1], 1]]) @ matrix.T for heat, matrix in maps]
+    corners = [
+        np.array([[0, 0, 1], [heat.shape[1], 0, 1], [0, len(heat), 1], [*heat.shape[::-1], 1]]) @ matrix.T
+        for heat, matrix in maps
+    ]
     (west, south), (east, north) = np.min(corners, axis=(0, 1)), np.max(corners, axis=(0, 1))
     dx, dy = np.min([lengths(matrix[:, :2]) for _, matrix in maps], axis=0)
     width, height = round((east - west) / dx), round((north - south) / dy)
@@ -75,13 +80,23 @@ def _write(path: Path, maps: list[tuple[Array, Array]], crs: CRS | None) -> None
     transform = Affine(dx, 0, west, 0, -dy, north)
     to_grid = np.array(~transform).reshape(3, 3)
     packing = {"tiled": True, "sparse_ok": True, "compress": "deflate", "bigtiff": "if_safer", "nodata": np.nan}
-    with write_errors(path, RasterioError), rasterio.open(path, "w+", "GTiff", width, height, 1, crs and crs.to_wkt(), transform, "float32", **packing) as file:
+    with (
+        write_errors(path, RasterioError),
+        rasterio.open(
+            path, "w+", "GTiff", width, height, 1, crs and crs.to_wkt(), transform, "float32", **packing
+        ) as file,
+    ):
         for (heat, matrix), outline in zip(maps, corners, strict=True):
             px = outline @ to_grid[:2, :2].T + to_grid[:2, 2]
-            low, high = np.rint(px.min(axis=0)).clip(0).astype(int), np.rint(px.max(axis=0)).clip(1, (width, height)).astype(int)
+            low, high = (
+                np.rint(px.min(axis=0)).clip(0).astype(int),
+                np.rint(px.max(axis=0)).clip(1, (width, height)).astype(int),
+            )
             placed = (to_grid @ np.r_[matrix, [[0, 0, 1]]])[:2]
             placed[:, 2] += placed[:, :2].sum(axis=1) / 2 - 0.5 - low
-            patch = cv2.warpAffine(heat.astype(np.float32), placed, (high - low).tolist(), flags=cv2.INTER_NEAREST, borderValue=np.nan)
+            patch = cv2.warpAffine(
+                heat.astype(np.float32), placed, (high - low).tolist(), flags=cv2.INTER_NEAREST, borderValue=np.nan
+            )
             window = Window(*low, *(high - low))
             file.write(np.fmax(file.read(1, window=window), patch), 1, window=window)
     path.with_suffix(".qml").write_text(heat_style(), encoding="utf-8")
@@ -92,23 +107,34 @@ def explain(settings: Settings, method: Method, progress: Progress) -> Result:
         stored = read_result(settings.candidates)
         candidates, model, maps, checks = stored.candidates, model_of(stored.record, settings), [], []
         detector, rows = Detector(model, LOWEST_SCORE), _chosen(candidates, settings)
-        random = np.random.default_rng(settings.seed)
-        with Sources(source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels) as sources:
+        rng = np.random.default_rng(settings.seed)
+        with Sources(
+            source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels
+        ) as sources:
             for index, row in enumerate(rows):
                 if (found := sources.locate(candidates, row)) is None:
-                    raise ImageryError(f"The imagery of {candidates['name'][row]} is not to be found. Give it with --imagery.")
+                    raise ImageryError(
+                        f"The imagery of {candidates['name'][row]} is not to be found. Give it with --imagery."
+                    )
                 raster = sources.raster(found[0])
-                view = best_view(raster, found[1], candidates["label"][row], detector, stored.record.get("settings", {}).get("gsd"))
+                view = best_view(
+                    raster, found[1], candidates["label"][row], detector, stored.record.get("settings", {}).get("gsd")
+                )
                 if not (score := view.likeness(detector([view.image])[0])):
                     log.warning("%s does not find %s, so its map is empty.", model.name, candidates["name"][row])
                 heat = method(view, detector, part_of(progress, index, len(rows)))
-                chance = cv2.resize(random.random((17, 17)), heat.shape[::-1]) + 0 * heat
-                checks.append((candidates["name"][row], score, _deletion(view, heat, detector), _deletion(view, chance, detector)))
-                maps.append((heat.clip(0) / max(float(np.nanmax(heat)), 1e-12), _to_map(view, raster.georef, candidates.crs)))
+                chance = cv2.resize(rng.random((17, 17)), heat.shape[::-1]) + 0 * heat
+                checks.append(
+                    (candidates["name"][row], score, _deletion(view, heat, detector), _deletion(view, chance, detector))
+                )
+                maps.append(
+                    (heat.clip(0) / max(float(np.nanmax(heat)), 1e-12), _to_map(view, raster.georef, candidates.crs))
+                )
         _write(draft, maps, candidates.crs)
     header = ("name", "score", "salient_hidden", "random_hidden")
     return {
-        "message": f"{text_table(header, checks)}\nThe last two are the mean score as up to half of the pixels are hidden. Written to {settings.output}",
+        "message": f"{text_table(header, checks)}\nThe last two are the mean score as up to half of the pixels are "
+        f"hidden. Written to {settings.output}",
         "output": settings.output,
         "deletion": [dict(zip(header, check, strict=True)) for check in checks],
     }

@@ -33,14 +33,22 @@ def without_search_log() -> Iterator[None]:
             logger.setLevel(logging.NOTSET)
 
 
-def planned_for(dataset: Dataset, model: Model, given: Mapping[str, Any], confidence: float = LOWEST_CONFIDENCE) -> Survey:
+def planned_for(
+    dataset: Dataset, model: Model, given: Mapping[str, Any], confidence: float = LOWEST_CONFIDENCE
+) -> Survey:
     survey = Survey(Settings(**{p.name: p.checked(given.get(p.name)) for p in SEARCHING}), model, confidence)
-    survey.plan([sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m})
+    survey.plan(
+        [sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m}
+    )
     return survey
 
 
 def detect_in(
-    dataset: Dataset, model: Model, given: Mapping[str, Any], progress: Progress = quiet, confidence: float = LOWEST_CONFIDENCE
+    dataset: Dataset,
+    model: Model,
+    given: Mapping[str, Any],
+    progress: Progress = quiet,
+    confidence: float = LOWEST_CONFIDENCE,
 ) -> list[Found]:
     """One result for each sample."""
     with planned_for(dataset, model, given, confidence).searched(progress, whole=True) as found:

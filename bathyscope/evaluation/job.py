@@ -35,11 +35,17 @@ def _detected(model: Model, truth: Dataset | Layer, settings: Settings, progress
         survey.plan(list_images(settings.imagery))
     with survey.searched(progress, whole=True) as found:
         parts, coverage = survey.layers(found)
-    record = {"settings": vars(settings) | {"confidence": 0}, "model": {"classes": model.card.classes}, "inputs": {one.plan.name: one.plan.record for one in found}}
+    record = {
+        "settings": vars(settings) | {"confidence": 0},
+        "model": {"classes": model.card.classes},
+        "inputs": {one.plan.name: one.plan.record for one in found},
+    }
     return Stored(one_list(parts, coverage, 0 if isinstance(truth, Dataset) else None), coverage, record)
 
 
-def _tried(subject: str, truth: Dataset | Layer, settings: Settings, progress: Progress) -> tuple[trial.Trial, float, Stored, dict[str, Path]]:
+def _tried(
+    subject: str, truth: Dataset | Layer, settings: Settings, progress: Progress
+) -> tuple[trial.Trial, float, Stored, dict[str, Path]]:
     """A model or a layer beside the truth; its operating point; its candidates; and their imagery."""
     if subject == settings.model or is_model(subject):
         model = Model(subject, settings.layout, settings.classes, settings.normalize)
@@ -76,7 +82,10 @@ def run(settings: Settings, progress: Progress) -> Result:
             truth = with_positions(read_layer(settings.truth, settings.table_crs, prefer="truth"))
         tried, confidence, stored, paths = _tried(settings.model or settings.candidates, truth, settings, progress)
         baseline = _tried(settings.baseline, truth, settings, progress)[:2] if settings.baseline else None
-        if baseline and (baseline[0].comparison.sites, len(baseline[0].truth)) != (tried.comparison.sites, len(tried.truth)):
+        if baseline and (baseline[0].comparison.sites, len(baseline[0].truth)) != (
+            tried.comparison.sites,
+            len(tried.truth),
+        ):
             raise SettingsError("The baseline searched another area, so the two cannot be paired.")
         figures = summary.summarise(tried, confidence, settings.seed, baseline)
         figures |= {"cut_at": (cut := _cut_at(stored, tried)), "map_is_lower_bound": cut is not None}

@@ -73,7 +73,9 @@ def levels(comparison: Comparison) -> Array:
     return IOUS if comparison.rule.kind == "iou" else np.zeros(1)
 
 
-def precision_table(comparison: Comparison, size_px2: tuple[float, float] | None = None, at: Array | None = None) -> Array:
+def precision_table(
+    comparison: Comparison, size_px2: tuple[float, float] | None = None, at: Array | None = None
+) -> Array:
     """AP by class and level; NaN for a class with no truth."""
     found, truth = comparison.found, comparison.truth
     low, high = size_px2 or (-np.inf, np.inf)
@@ -105,7 +107,7 @@ def confusion(comparison: Comparison, confidence: float) -> dict[str, Any]:
     kept &= (matched >= 0) | ~comparison.excused
     matrix = np.zeros((count + 1, count + 1), int)
     np.add.at(matrix, (np.r_[truth.label, count][matched[kept]], found.label[kept]), 1)
-    np.add.at(matrix, (truth.label[~np.isin(np.arange(len(truth)), matched)], count), 1)
+    np.add.at(matrix[:, count], truth.label[~np.isin(np.arange(len(truth)), matched)], 1)
     order = np.argsort(-np.bincount(truth.label, minlength=count), kind="stable")
     order = np.r_[order[(matrix.sum(axis=0) + matrix.sum(axis=1))[order] > 0], count]
     return {

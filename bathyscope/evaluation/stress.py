@@ -35,7 +35,9 @@ def _degraded(dataset: Dataset, level: Level, reading: Reading, folder: Path, se
     for index, sample in enumerate(dataset.samples):
         with gdal_settings(), Raster(sample.path, reading) as raster:
             if np.prod(raster.size, dtype=float) > MAX_IMAGE_PIXELS:
-                raise LimitError(f"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips.")
+                raise LimitError(
+                    f"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips."
+                )
             image = level.apply(raster.read((0, 0, *raster.size)).values, np.random.default_rng((seed, index)))
         samples.append(replace(sample, path=save_lossless(folder / str(index), image)))
     return dataset.only(samples)
@@ -54,8 +56,12 @@ def _levels(dataset: Dataset, model: Model, settings: Settings, progress: Progre
             images = _degraded(dataset, level, reading, Path(folder), settings.seed) if index else dataset
             given = vars(settings) | ({"bands": None, "crs": None} if index else {})
             found = detect_in(images, model, given, part_of(progress, index, len(LEVELS)))
-        comparison = compare_in_images(dataset, [one.boxes for one in found], class_names(model, found), chosen_rule(settings))
-        scores = metrics.at_confidence(comparison, settings.confidence) | metrics.mean_precision(metrics.precision_table(comparison))
+        comparison = compare_in_images(
+            dataset, [one.boxes for one in found], class_names(model, found), chosen_rule(settings)
+        )
+        scores = metrics.at_confidence(comparison, settings.confidence) | metrics.mean_precision(
+            metrics.precision_table(comparison)
+        )
         levels[name] = scores | {"visibility": _visibility(found)}
     return levels
 
@@ -80,23 +86,40 @@ def run(settings: Settings, progress: Progress) -> Result:
     if not settings.dataset and not settings.empty:
         raise SettingsError("Give labelled images, or --empty imagery, or both.")
     with staged_outputs(settings, ("report", "json")) as drafts:
-        model, tables = load_model(settings), {}
+        model, tables = load_model(settings), dict[str, Any]()
         settings.confidence = model.card.threshold if settings.confidence is None else settings.confidence
-        dataset = with_pixel_sizes(read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd)
-        empty = [Sample(path, ()) for path in list_images(settings.empty)] or [s for s in dataset.samples if not s.labels]
+        dataset = with_pixel_sizes(
+            read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd
+        )
+        empty = [Sample(path, ()) for path in list_images(settings.empty)] or [
+            s for s in dataset.samples if not s.labels
+        ]
         figures: dict[str, Any] = {"confidence": settings.confidence, "levels": None, "false_alarms": None}
         if any(sample.labels for sample in dataset.samples):
             figures["levels"] = levels = _levels(dataset, model, settings, progress)
-            rows = [(name, *(v[k] for k in COLUMNS), *(f"{s:.0%}" for s in v["visibility"].values())) for name, v in levels.items()]
-            tables[f"Degraded, at confidence {settings.confidence:g}, with the share of the area in each grade"] = (("level", *COLUMNS, *GRADES), rows)
+            rows = [
+                (name, *(v[k] for k in COLUMNS), *(f"{s:.0%}" for s in v["visibility"].values()))
+                for name, v in levels.items()
+            ]
+            tables[f"Degraded, at confidence {settings.confidence:g}, with the share of the area in each grade"] = (
+                ("level", *COLUMNS, *GRADES),
+                rows,
+            )
         if empty:
             figures["false_alarms"] = alarms = _false_alarms(dataset.only(empty), model, settings, progress)
             names = tuple(alarms)[:-1]
-            tables[f"False alarms on empty imagery, at confidence {settings.confidence:g}"] = (names, [tuple(alarms[k] for k in names)])
+            tables[f"False alarms on empty imagery, at confidence {settings.confidence:g}"] = (
+                names,
+                [tuple(alarms[k] for k in names)],
+            )
         if settings.json:
             with write_errors(drafts["json"]):
                 drafts["json"].write_text(json.dumps(figures, indent=1))
         if settings.report:
-            write_page(drafts["report"], f"Stress test of {model.name}", *(tag("div", tag("h2", k), table(*v)) for k, v in tables.items()))
+            write_page(
+                drafts["report"],
+                f"Stress test of {model.name}",
+                *(tag("div", tag("h2", k), table(*v)) for k, v in tables.items()),
+            )
     message = "\n\n".join(f"{title}:\n{text_table(*content)}" for title, content in tables.items())
     return {"message": message, **{name: getattr(settings, name) for name in drafts}, **figures}

@@ -53,10 +53,18 @@ def summarise(trial: Trial, confidence: float, seed: int, baseline: tuple[Trial,
         "best_f1": metrics.at_best_f1(comparison),
         "deviation": deviation,
         "by_class": {
-            comparison.classes[k]: {"truth": int(counts[k]), **metrics.at_confidence(comparison, confidence, k), **metrics.mean_precision(table[k : k + 1])}
+            comparison.classes[k]: {
+                "truth": int(counts[k]),
+                **metrics.at_confidence(comparison, confidence, k),
+                **metrics.mean_precision(table[k : k + 1]),
+            }
             for k in order.tolist()
         },
-        "by_size": {name: metrics.mean_precision(metrics.precision_table(comparison, size)) for name, size in metrics.SIZES_PX2.items() if sized},
+        "by_size": {
+            name: metrics.mean_precision(metrics.precision_table(comparison, size))
+            for name, size in metrics.SIZES_PX2.items()
+            if sized
+        },
         "commonest": metrics.mean_precision(table[order[:COMMONEST]]),
         "sweep": [metrics.at_confidence(comparison, value) for value in metrics.SWEEP],
         "confusion": metrics.confusion(comparison, confidence),
@@ -99,7 +107,16 @@ def outcomes(trial: Trial, confidence: float) -> Layer:
         **{name: trial.found[name] for name in kept},
     }
     truth = {"outcome": np.full(len(trial.truth), "miss", object), "label": classes[comparison.truth.label]}
-    truth |= {name: trial.truth[name] for name in kept[1:] if trial.truth.crs is None and set(kept[1:]) <= set(trial.truth.columns)}
-    layer = Layer.joined([Layer(trial.found.geometry, found, trial.found.crs).rows(shown), Layer(trial.truth.geometry, truth, trial.truth.crs).rows(missed)])
+    truth |= {
+        name: trial.truth[name]
+        for name in kept[1:]
+        if trial.truth.crs is None and set(kept[1:]) <= set(trial.truth.columns)
+    }
+    layer = Layer.joined(
+        [
+            Layer(trial.found.geometry, found, trial.found.crs).rows(shown),
+            Layer(trial.truth.geometry, truth, trial.truth.crs).rows(missed),
+        ]
+    )
     polygonal = (shapely.area(layer.geometry) > 0).all()  # a layer holds one type of geometry
     return layer if polygonal else Layer(shapely.centroid(layer.geometry), layer.columns, layer.crs)

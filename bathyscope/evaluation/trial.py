@@ -40,7 +40,9 @@ class Trial:
         """Candidate minus truth, east and north (right and up in a plain image), and the unit."""
         comparison, matched = self.comparison, self.comparison.matched[rows]
         if on_earth(self.truth.crs):
-            return offsets_m(self.truth.rows(matched).in_crs(WGS84).centres(), self.found.rows(rows).in_crs(WGS84).centres()), "m"
+            return offsets_m(
+                self.truth.rows(matched).in_crs(WGS84).centres(), self.found.rows(rows).in_crs(WGS84).centres()
+            ), "m"
         offsets = (centres(comparison.found.xyxy[rows]) - centres(comparison.truth.xyxy[matched])) * (1, -1)
         scale = self.metres_a_unit[rows, None]
         return (offsets * scale, "m") if np.isfinite(scale).all() and len(rows) else (offsets, "px")
@@ -118,15 +120,22 @@ def of_layers(stored: Stored, truth: Layer, settings: Settings) -> Trial:
     candidates = candidates.rows(~shapely.is_missing(candidates.geometry))
     placed = on_earth(candidates.crs)
     if not placed and len(set(candidates["source"].tolist())) > 1:
-        raise TableError("These candidates come from several images that are not on the map. Give labelled images as the truth.")
-    truth, candidates = comparable(truth, placed, "The layer of candidates"), replace(candidates, crs=candidates.crs if placed else None)
+        raise TableError(
+            "These candidates come from several images that are not on the map. Give labelled images as the truth."
+        )
+    truth, candidates = (
+        comparable(truth, placed, "The layer of candidates"),
+        replace(candidates, crs=candidates.crs if placed else None),
+    )
     truth = truth.in_crs(candidates.crs if placed and truth.crs is not None and truth.crs.is_geographic else None)
     truth = truth.rows(~shapely.is_missing(truth.geometry))
     coverage = [stored.coverage] if stored.coverage is not None else []
     (found_shapes, true_shapes, *searched), unit = _in_plane([candidates, truth, *coverage])
     inside = np.full(len(truth), not searched)
     if searched:
-        inside[shapely.STRtree(shapely.centroid(true_shapes)).query(shapely.make_valid(searched[0]), "intersects")[1]] = True
+        inside[
+            shapely.STRtree(shapely.centroid(true_shapes)).query(shapely.make_valid(searched[0]), "intersects")[1]
+        ] = True
         if len(truth) and not inside.any():
             raise TableError(f"All of {truth.origin} lies outside the area that was searched. Check its CRS.")
         if not inside.all():
@@ -144,11 +153,15 @@ def of_layers(stored: Stored, truth: Layer, settings: Settings) -> Trial:
     with np.errstate(divide="ignore", invalid="ignore"):
         px_ratio = areas(pixel_boxes(candidates)) / shapely.area(found_shapes)
         upright = not (shapely.area(found_shapes) < 0.995 * areas(found_xyxy)).any()
-    px2_a_unit2 = np.median(px_ratio[np.isfinite(px_ratio)]) if np.isfinite(px_ratio).any() else np.nan if placed else 1.0
+    px2_a_unit2 = (
+        np.median(px_ratio[np.isfinite(px_ratio)]) if np.isfinite(px_ratio).any() else np.nan if placed else 1.0
+    )
 
     def objects(shapes: Array, xyxy: Array, label: Array, site: Array, score: Array) -> Objects:
         area = areas(xyxy) if upright else shapely.area(shapes)
-        return Objects(xyxy, label, label * 0, site, score, area * px2_a_unit2, None if upright else shapely.make_valid(shapes))
+        return Objects(
+            xyxy, label, label * 0, site, score, area * px2_a_unit2, None if upright else shapely.make_valid(shapes)
+        )
 
     found = objects(found_shapes, found_xyxy, np.array(numbers, int)[found_label], found_site, candidates["confidence"])
     zeros = np.zeros((~inside).sum(), int)
@@ -169,48 +182,70 @@ def _samples_by_source(dataset: Dataset, sources: list[str]) -> dict[str, int]:
     by_stem = defaultdict(list)
     for index, sample in enumerate(dataset.samples):
         by_stem[sample.path.stem].append(index)
-    found = {}
+    found: dict[str, int] = {}
     for source in sources:
         options, wanted = by_stem[Path(source).stem], Path(source).parts
         fitting = [i for i in options if dataset.samples[i].path.absolute().parts[-len(wanted) :] == wanted]
         if len(fitting := fitting or (options if len(wanted) == 1 else [])) > 1:
-            raise DatasetError(f"{source} could be any of {len(fitting)} labelled images. Give only the folder that was searched.")
-        found |= {source: index for index in fitting}
+            raise DatasetError(
+                f"{source} could be any of {len(fitting)} labelled images. Give only the folder that was searched."
+            )
+        found |= dict(zip([source], fitting, strict=False))
     return found
 
 
 def _pixel_layer(objects: Objects, names: Array, classes: tuple[str, ...]) -> Layer:
     columns = {"source": names[objects.image], "label": np.array(classes, object)[objects.label]}
-    return Layer(polygons(objects.xyxy * (1, -1, 1, -1)), columns | dict(zip(PIXEL_FIELDS, objects.xyxy.T, strict=True)))
+    return Layer(
+        polygons(objects.xyxy * (1, -1, 1, -1)), columns | dict(zip(PIXEL_FIELDS, objects.xyxy.T, strict=True))
+    )
 
 
 def of_images(stored: Stored, dataset: Dataset, settings: Settings) -> tuple[Trial, dict[str, Path]]:
     """Also returns the images, by the names that the trial gives them."""
     candidates, inputs = _scored(stored.candidates), stored.record.get("inputs", {})
     if np.isnan(pixel_boxes(candidates)).any():
-        raise TableError(f"Labelled images can only be compared with candidates that have source and {', '.join(PIXEL_FIELDS)}.")
+        raise TableError(
+            f"Labelled images can only be compared with candidates that have source and {', '.join(PIXEL_FIELDS)}."
+        )
     by_path = {sample.path.resolve(): index for index, sample in enumerate(dataset.samples)}
-    index_of = {name: by_path[path] for name, facts in inputs.items() if (path := Path(facts["path"]).resolve()) in by_path}
+    index_of = {
+        name: by_path[path] for name, facts in inputs.items() if (path := Path(facts["path"]).resolve()) in by_path
+    }
     index_of = index_of or _samples_by_source(dataset, list(inputs or set(candidates["source"].tolist())))
     if not index_of and (inputs or len(candidates)):
         raise DatasetError("None of the labelled images is among those that were searched.")
     used = sorted(set(index_of.values())) if inputs else list(range(len(dataset.samples)))
     if len(used) < len(dataset.samples):
-        log.info("%d labelled images were not searched, and their objects are not misses.", len(dataset.samples) - len(used))
+        log.info(
+            "%d labelled images were not searched, and their objects are not misses.", len(dataset.samples) - len(used)
+        )
     position = {index: at for at, index in enumerate(used)}
     image = np.array([position.get(index_of.get(source, -1), -1) for source in candidates["source"]], int)
     order = np.argsort(image, kind="stable")[(image < 0).sum() :]
     candidates, dataset = candidates.rows(order), dataset.only([dataset.samples[index] for index in used])
     found_names, label = _numbered(class_column(candidates, None))
-    if model_classes := list(stored.record.get("model", {}).get("classes", ())):  # their order matters to unnamed labels
+    if model_classes := list(
+        stored.record.get("model", {}).get("classes", ())
+    ):  # their order matters to unnamed labels
         ordered = [*model_classes, *(name for name in found_names if name not in model_classes)]
         found_names, label = ordered, np.array([ordered.index(name) for name in found_names], int)[label]
-    boxes, starts = Boxes(pixel_boxes(candidates), candidates["confidence"], label), np.searchsorted(image[order], np.arange(len(used) + 1))
+    boxes, starts = (
+        Boxes(pixel_boxes(candidates), candidates["confidence"], label),
+        np.searchsorted(image[order], np.arange(len(used) + 1)),
+    )
     scale, rule = _metres_a_unit(candidates, boxes.xyxy), chosen_rule(settings)
     if rule and rule.kind == "distance" and len(scale) and np.isfinite(scale).all():
         rule = replace(rule, limit=rule.limit / float(np.median(scale)))
-    comparison = compare_in_images(dataset, [boxes[a:b] for a, b in zip(starts, starts[1:], strict=False)], found_names, rule)
-    rows, names = np.argsort(-boxes.score, kind="stable"), np.array([str(sample.path) for sample in dataset.samples], object)
-    found = _pixel_layer(comparison.found, names, comparison.classes).with_columns(**{k: candidates[k][rows] for k in ("name", "pos_err_m")})
+    comparison = compare_in_images(
+        dataset, [boxes[a:b] for a, b in zip(starts, starts[1:], strict=False)], found_names, rule
+    )
+    rows, names = (
+        np.argsort(-boxes.score, kind="stable"),
+        np.array([str(sample.path) for sample in dataset.samples], object),
+    )
+    found = _pixel_layer(comparison.found, names, comparison.classes).with_columns(
+        **{k: candidates[k][rows] for k in ("name", "pos_err_m")}
+    )
     trial = Trial(comparison, found, _pixel_layer(comparison.truth, names, comparison.classes), scale[rows])
     return trial, {name: Path(name) for name in names}

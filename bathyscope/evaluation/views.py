@@ -30,7 +30,9 @@ class View:
 
     def likeness(self, found: Boxes) -> float:
         """How well the model's output reproduces the candidate: the best product of overlap and score."""
-        return float((iou(found.xyxy, self.box) * found.score * (self.label is None or found.label == self.label)).max(initial=0))
+        return float(
+            (iou(found.xyxy, self.box) * found.score * (self.label is None or found.label == self.label)).max(initial=0)
+        )
 
     def from_source(self, xyxy: Array) -> Array:
         return np.sort((xyxy.reshape(-1, 2, 2) - self.shift) / self.scale, axis=1).reshape(xyxy.shape)
@@ -40,16 +42,30 @@ def model_of(record: dict[str, Any], settings: Settings) -> Model:
     """The model that is given, or else the one that made the result."""
     used = record.get("settings", {})
     name = settings.model or record.get("model", {}).get("path")
-    name = name if settings.model or record.get("model", {}).get("name") not in shipped_models() else record["model"]["name"]
+    name = (
+        name
+        if settings.model or record.get("model", {}).get("name") not in shipped_models()
+        else record["model"]["name"]
+    )
     if not name or not (settings.model or name in shipped_models() or Path(name).is_file()):
         raise ModelError("The model that found these candidates is not to be found. Give it with --model.")
-    return Model(name, *(getattr(settings, key, None) or (None if settings.model else used.get(key)) for key in ("layout", "classes", "normalize")))
+    return Model(
+        name,
+        *(
+            getattr(settings, key, None) or (None if settings.model else used.get(key))
+            for key in ("layout", "classes", "normalize")
+        ),
+    )
 
 
-def _view(raster: Raster, scale: tuple[float, float], box: Array, label: int | None, model: Model, least_px: int) -> View:
+def _view(
+    raster: Raster, scale: tuple[float, float], box: Array, label: int | None, model: Model, least_px: int
+) -> View:
     grid = Grid(raster, scale)
     at = box / np.tile(grid.step, 2)
-    wanted = max(least_px, sizes(at).max() + 2 * CONTEXT_PX) if model.card.layout == "compact" else model.card.tile_px or 640
+    wanted = (
+        max(least_px, sizes(at).max() + 2 * CONTEXT_PX) if model.card.layout == "compact" else model.card.tile_px or 640
+    )
     size = np.array(model.size or [-(-min(int(wanted), LARGEST_PX) // 32) * 32] * 2)
     low = (centres(at) - size / 2).astype(int).clip(0, np.maximum(np.subtract(grid.size, size), 0))
     high = np.minimum(low + size, grid.size)
@@ -60,7 +76,9 @@ def _view(raster: Raster, scale: tuple[float, float], box: Array, label: int | N
     return View(image, view.from_source(box), label, view.scale, view.shift)
 
 
-def best_view(raster: Raster, box: Array, label: str | None, detector: Detector, gsd_m: float | None, least_px: int = 0) -> View:
+def best_view(
+    raster: Raster, box: Array, label: str | None, detector: Detector, gsd_m: float | None, least_px: int = 0
+) -> View:
     """Of a model that searches several scales, at the one where it sees the candidate best."""
     model = detector.model
     number = model.card.classes.index(label) if label in model.card.classes else None

@@ -29,7 +29,9 @@ def covering_lines(area: shapely.Geometry, heading_deg: float, spacing_m: float,
     start, left, end, right = area.bounds
     count = max(1, int(np.ceil((right - left) / spacing_m - 1e-9)))
     if count * sets > MAX_LINES:
-        raise LimitError(f"The area needs {count * sets:,} lines, and the limit is {MAX_LINES:,}. Check its CRS and --range.")
+        raise LimitError(
+            f"The area needs {count * sets:,} lines, and the limit is {MAX_LINES:,}. Check its CRS and --range."
+        )
     steps = np.arange(count) + 0.5 if sets == 1 else np.arange(2 * count + 1) / 2
     lines = []
     for across in (left + right - count * spacing_m) / 2 + steps * spacing_m:
@@ -51,7 +53,9 @@ def run(settings: Settings, progress: Progress) -> Result:
         lon, lat = area.in_crs(WGS84).centres()[0]
         plane = parse_crs(f"+proj=aeqd +lon_0={lon} +lat_0={lat} +datum=WGS84")
         whole = shapely.union_all(shapely.make_valid(area.in_crs(plane).geometry))
-        heading = long_axis(shapely.get_coordinates(whole.convex_hull))[0] if settings.current is None else settings.current
+        heading = (
+            long_axis(shapely.get_coordinates(whole.convex_hull))[0] if settings.current is None else settings.current
+        )
         run_in_m = settings.range / 2 if settings.run_in is None else settings.run_in
         ends = covering_lines(whole, heading, SPACING * settings.range, int(settings.coverage) // 100, run_in_m)
         lines = lines_in_order(project(ends, plane, WGS84), [None] * len(ends), launch)

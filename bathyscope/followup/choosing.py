@@ -38,23 +38,33 @@ def choose(settings: Settings) -> Stored:
     kept &= confirmed | ~(candidates["confidence"] < (settings.confidence or 0))
     if settings.uncharted:
         if stored.record and not stored.record["settings"].get("reference"):
-            log.warning("These candidates were not compared with known objects (detect --reference), so all count as uncharted.")
+            log.warning(
+                "These candidates were not compared with known objects (detect --reference), so all count as uncharted."
+            )
         kept &= np.array([not name for name in candidates["ref_id"]], bool)
     order = np.lexsort((-np.nan_to_num(candidates["confidence"], nan=1), ~confirmed))
     chosen = candidates.with_columns(status=status).rows(order[kept[order]][: settings.count])
     if len(chosen) > MAX_CANDIDATES:
-        raise LimitError(f"{len(chosen):,} candidates are chosen, and the limit is {MAX_CANDIDATES:,}. Pass --count or --confidence.")
+        raise LimitError(
+            f"{len(chosen):,} candidates are chosen, and the limit is {MAX_CANDIDATES:,}. Pass --count or --confidence."
+        )
     return replace(stored, candidates=_positioned(chosen) if on_earth(chosen.crs) else chosen)
 
 
 def on_the_map(stored: Stored, settings: Settings) -> Layer:
     candidates = stored.candidates
-    if settings.table_crs is None and not stored.record and candidates.origin.lower().endswith(".csv") and np.isnan(candidates["px_xmin"]).all():
+    if (
+        settings.table_crs is None
+        and not stored.record
+        and candidates.origin.lower().endswith(".csv")
+        and np.isnan(candidates["px_xmin"]).all()
+    ):
         candidates = _positioned(comparable(candidates, True, "The map"))
     lost = np.isnan(candidates["lon"] + candidates["lat"]) | (not on_earth(candidates.crs))
     if lost.any():
         raise TableError(
-            f"{lost.sum()} candidates in {candidates.origin}, such as {candidates['name'][lost][0]}, have no georeference, "
+            f"{lost.sum()} candidates in {candidates.origin}, such as {candidates['name'][lost][0]}, have no "
+            f"georeference, "
             "so no boat can be sent to them. Search imagery that has a CRS, or pass --table-crs."
         )
     if not len(candidates):

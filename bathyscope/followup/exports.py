@@ -6,7 +6,7 @@ import unicodedata
 import zipfile
 from collections.abc import Callable
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring  # nosec B405: XML is only written here
+from xml.etree.ElementTree import Element, SubElement, tostring  # XML is only written here  # nosec B405
 
 import numpy as np
 import shapely
@@ -45,8 +45,8 @@ def plotter_names(names: Array) -> Array:
     return np.array(list(taken), object)
 
 
-def _child(parent: Element, name: str, **children: object) -> Element:
-    element = SubElement(parent, name)
+def _child(parent: Element, kind: str, **children: object) -> Element:
+    element = SubElement(parent, kind)
     for key, text in children.items():
         SubElement(element, key).text = NOT_XML.sub("", str(text))
     return element
@@ -90,10 +90,17 @@ def _kmz(path: Path, voyage: Voyage, crs: str | None) -> None:
         if name in voyage.pictures:
             files[f"files/{row}.jpg"] = encode(voyage.pictures[name], ".jpg")
             balloon += tag("img", src=f"files/{row}.jpg")
-        _child(_child(waypoints, "Placemark", name=name, description=balloon), "Point", coordinates=f"{lon:.8f},{lat:.8f}")
+        _child(
+            _child(waypoints, "Placemark", name=name, description=balloon), "Point", coordinates=f"{lon:.8f},{lat:.8f}"
+        )
     for name, ends in zip(voyage.lines["name"], voyage.ends, strict=True):
         coordinates = " ".join(f"{lon:.8f},{lat:.8f}" for lon, lat in ends)
-        _child(_child(lines, "Placemark", name=name, description=NOTICE), "LineString", tessellate=1, coordinates=coordinates)
+        _child(
+            _child(lines, "Placemark", name=name, description=NOTICE),
+            "LineString",
+            tessellate=1,
+            coordinates=coordinates,
+        )
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, content in {"doc.kml": tostring(root, "utf-8", xml_declaration=True), **files}.items():
             archive.writestr(name, content)
@@ -103,10 +110,15 @@ def _csv(path: Path, voyage: Voyage, crs: str | None) -> None:
     waypoints, lines = voyage.waypoints, voyage.lines
     if len(waypoints):
         whole = {k: [None if v != v else int(v) for v in waypoints[k].tolist()] for k in (*WHOLE_FIELDS, "visit")}
-        minutes = {f"{k}_ddm": [degrees_minutes(v, sides) for v in waypoints[k].tolist()] for k, sides in (("lat", "NS"), ("lon", "EW"))}
+        minutes = {
+            f"{k}_ddm": [degrees_minutes(v, sides) for v in waypoints[k].tolist()]
+            for k, sides in (("lat", "NS"), ("lon", "EW"))
+        }
         write_csv(path, waypoints.columns | whole | minutes)
         path = path.with_name(f"{path.stem}_lines.csv")
-    ends = dict(zip(("start_lon", "start_lat", "end_lon", "end_lat"), voyage.ends.reshape(-1, 4).round(8).T, strict=True))
+    ends = dict(
+        zip(("start_lon", "start_lat", "end_lon", "end_lat"), voyage.ends.reshape(-1, 4).round(8).T, strict=True)
+    )
     write_csv(path, lines.columns | ends | {"WKT": shapely.to_wkt(lines.geometry, 8)})
 
 
@@ -126,14 +138,30 @@ def _plan(path: Path, voyage: Voyage, crs: str | None) -> None:
     points = voyage.ends.reshape(-1, 2).round(8).tolist()
     common = {"type": "SimpleItem", "command": WAYPOINT_COMMAND, "frame": RELATIVE_FRAME, "autoContinue": True}
     common |= {"Altitude": 0, "AltitudeMode": 1, "AMSLAltAboveTerrain": None}
-    home, speed = points[0] if voyage.launch is None else voyage.launch.tolist(), round(voyage.speed_kn * 1852 / 3600, 2)
+    home, speed = (
+        points[0] if voyage.launch is None else voyage.launch.tolist(),
+        round(voyage.speed_kn * 1852 / 3600, 2),
+    )
     mission = {
         "version": 2, "firmwareType": ARDUPILOT, "vehicleType": SURFACE_BOAT, "cruiseSpeed": speed, "hoverSpeed": speed,
         "plannedHomePosition": [home[1], home[0], 0],
-        "items": [common | {"doJumpId": number, "params": [0, 0, 0, None, lat, lon, 0]} for number, (lon, lat) in enumerate(points, 1)],
+        "items": [common | {"doJumpId": number, "params": [0, 0, 0, None, lat, lon, 0]} for number,
+        (lon, lat) in enumerate(points, 1)],
     }  # fmt: skip
     empty = {"geoFence": {"version": 2, "circles": [], "polygons": []}, "rallyPoints": {"version": 2, "points": []}}
-    path.write_text(json.dumps({"fileType": "Plan", "version": 1, "groundStation": "Bathyscope", "notice": NOTICE, "mission": mission, **empty}, indent=1))
+    path.write_text(
+        json.dumps(
+            {
+                "fileType": "Plan",
+                "version": 1,
+                "groundStation": "Bathyscope",
+                "notice": NOTICE,
+                "mission": mission,
+                **empty,
+            },
+            indent=1,
+        )
+    )
 
 
 def _layers(path: Path, voyage: Voyage, crs: str | None) -> None:

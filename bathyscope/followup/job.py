@@ -29,13 +29,27 @@ def run(settings: Settings, progress: Progress) -> Result:
         assumed = settings.accuracy is None and not stored.record.get("accuracy_known")
         candidates = candidates.rows(visiting_order(np.repeat(lonlat(candidates)[:, None], 2, axis=1), launch)[0])
         candidates = candidates.with_columns(visit=np.arange(1.0, len(candidates) + 1))
-        if output.suffix.lower() == ".gpx" and (renamed := plotter_names(candidates["name"]) != candidates["name"]).any():
-            log.warning("%d names, such as %s, are changed to fit a plotter.", renamed.sum(), candidates["name"][renamed][0])
+        if (
+            output.suffix.lower() == ".gpx"
+            and (renamed := plotter_names(candidates["name"]) != candidates["name"]).any()
+        ):
+            log.warning(
+                "%d names, such as %s, are changed to fit a plotter.", renamed.sum(), candidates["name"][renamed][0]
+            )
         offset_m, run_in_m = (half_range if value is None else value for value in (settings.offset, settings.run_in))
-        rules = Rules(settings.range, offset_m, run_in_m, ALLOWANCE_M if assumed else settings.accuracy or 0, settings.passes, settings.current)
+        rules = Rules(
+            settings.range,
+            offset_m,
+            run_in_m,
+            ALLOWANCE_M if assumed else settings.accuracy or 0,
+            settings.passes,
+            settings.current,
+        )
         lines = plan_lines(candidates, rules)
         progress(0.3)
-        in_order = lines_in_order(np.array([line.ends() for line in lines]), [" ".join(line.targets) for line in lines], launch)
+        in_order = lines_in_order(
+            np.array([line.ends() for line in lines]), [" ".join(line.targets) for line in lines], launch
+        )
         voyage = Voyage(candidates, in_order, launch, settings.speed)
         if output.suffix.lower() == ".kmz":
             voyage = replace(voyage, pictures=snapshots(stored, settings.candidates, settings.imagery, progress))
@@ -43,7 +57,8 @@ def run(settings: Settings, progress: Progress) -> Result:
     visits_m, lines_m = voyage.distance_m(lonlat(candidates)), voyage.distance_m(voyage.ends)
     allowed = f"The imagery's own accuracy was not given, so {ALLOWANCE_M:g} m is allowed for it. " if assumed else ""
     return {
-        "message": f"{len(candidates):,} waypoints ({voyage.takes(visits_m)}) and {len(lines):,} lines ({voyage.takes(lines_m)}). "
+        "message": f"{len(candidates):,} waypoints ({voyage.takes(visits_m)}) and {len(lines):,} lines "
+        f"({voyage.takes(lines_m)}). "
         f"{allowed}{NOTICE} Written to {settings.output}",
         "output": settings.output,
         "waypoints": len(candidates),

@@ -74,14 +74,23 @@ def _target(candidates: Layer, row: int, rules: Rules) -> Target:
     outline = offsets_m(position, shapely.get_coordinates(shapely.convex_hull(candidates.geometry[row])))
     heading, elongation = long_axis(outline)
     if len(outline) == 1:  # a point may lie any way round
-        outline = np.nan_to_num(candidates["length_m"][row]) / 2 * np.concatenate([axes(turn) for turn in range(0, 90, 10)])
+        outline = (
+            np.nan_to_num(candidates["length_m"][row]) / 2 * np.concatenate([axes(turn) for turn in range(0, 90, 10)])
+        )
     error_m = float(np.hypot(np.nan_to_num(candidates["pos_err_m"][row]), rules.allowance_m))
     wreck = "wreck" in (candidates["label"][row] or "").lower() and rules.current_deg is None
-    return Target(candidates["name"][row], position, outline, error_m, heading if elongation > ELONGATED else None, rules.passes == "4" or (rules.passes == "auto" and wreck))
+    return Target(
+        candidates["name"][row],
+        position,
+        outline,
+        error_m,
+        heading if elongation > ELONGATED else None,
+        rules.passes == "4" or (rules.passes == "auto" and wreck),
+    )
 
 
 def _offsets_allowed_m(reach_m: float, rules: Rules) -> tuple[float, float]:
-    """From a line to its target's centre. A target too wide for the band is kept clear of the track, and seen from both sides."""
+    """From a line to its target's centre. One too wide for the band is kept clear of the track."""
     near, far = BAND[0] * rules.range_m + reach_m, BAND[1] * rules.range_m - reach_m
     if near <= far:
         return near, far
@@ -108,7 +117,7 @@ def _shared(line: Line, target: Target, heading_deg: float, side: int, rules: Ru
 def plan_lines(candidates: Layer, rules: Rules) -> list[Line]:
     """`candidates` are in WGS 84, in the order of their visits."""
     lines: list[Line] = []
-    anchors, too_wide = np.empty((4 * len(candidates), 2)), {}
+    anchors, too_wide = np.empty((4 * len(candidates), 2)), dict[str, float]()
     for target in (_target(candidates, row, rules) for row in range(len(candidates))):
         distance = lengths(offsets_m(anchors[: len(lines)], target.position))
         nearby = [lines[index] for index in np.argsort(distance)[:60] if distance[index] < LONGEST_SHARED_M]

@@ -33,12 +33,21 @@ def visiting_order(ends: Array, launch: Array | None) -> tuple[Array, Array]:
     for _ in range(ROUNDS if count <= 2000 else 1):
         shortened = False
         for first in range(count):
-            before, entry, exits, onward = path[first - 1, 1] if first else start, path[first, 0], path[first:, 1], path[first + 1 :, 0]
+            before, entry, exits, onward = (
+                path[first - 1, 1] if first else start,
+                path[first, 0],
+                path[first:, 1],
+                path[first + 1 :, 0],
+            )
             gain = (_apart(before, entry) - _apart(before, exits)) * (first > 0 or launch is not None)
             gain[:-1] += _apart(exits[:-1], onward) - _apart(entry, onward)
             if gain.max() > 0.01:
                 stretch, shortened = slice(first, first + gain.argmax() + 1), True
-                path[stretch], order[stretch], backwards[stretch] = path[stretch][::-1, ::-1].copy(), order[stretch][::-1].copy(), ~backwards[stretch][::-1]
+                path[stretch], order[stretch], backwards[stretch] = (
+                    path[stretch][::-1, ::-1].copy(),
+                    order[stretch][::-1].copy(),
+                    ~backwards[stretch][::-1],
+                )
         if not shortened:
             break
     return order, backwards

@@ -39,11 +39,17 @@ def _map(candidates: Layer, coverage: Layer | None) -> Html | str:
 
     parts = [tag("rect", width=MAP_PX, height=MAP_PX, fill="none", stroke="#99a")]
     for index, outline in enumerate(shapely.simplify(shapely.transform(outlines.geometry, placed), 0.4)):
-        rings = ("M" + "L".join(f"{x},{y}" for x, y in ring.coords) + "Z" for ring in shapely.get_rings(polygon_parts(outline)))
+        rings = (
+            "M" + "L".join(f"{x},{y}" for x, y in ring.coords) + "Z"
+            for ring in shapely.get_rings(polygon_parts(outline))
+        )
         colour = GRADE_COLOURS.get(outlines["quality"][index], GRADE_COLOURS["unknown"])
         parts.append(tag("path", d="".join(rings), fill=f"rgba({colour},0.35)", fill_rule="evenodd"))
     for rank, (name, (x, y)) in enumerate(zip(candidates["name"][rows], placed(lonlat(candidates)[rows]), strict=True)):
-        parts += [tag("circle", cx=x, cy=y, r=3, fill="#c0007a"), tag("text", name if rank < NAMED else "", x=x + 5, y=y - 4)]
+        parts += [
+            tag("circle", cx=x, cy=y, r=3, fill="#c0007a"),
+            tag("text", name if rank < NAMED else "", x=x + 5, y=y - 4),
+        ]
     bar_m = 10 ** np.floor(np.log10(span_m / 2))
     parts.append(tag("path", d=f"M12,{MAP_PX - 10}h{bar_m * px_a_metre:.1f}", stroke="#000", stroke_width=2))
     parts.append(tag("text", f"{bar_m:,.0f} m; north is up", x=12, y=MAP_PX - 16))
@@ -59,7 +65,12 @@ def _search(stored: Stored) -> Html:
         km2 = searched_km2(coverage)
         facts.append(("Area searched", f"{km2:.4g} km²" if km2 else f"{len(set(coverage['source']))} images"))
         for name, share in grade_shares(coverage).items():
-            facts.append((tag("span", tag("span", "■ ", style=f"color:rgb({GRADE_COLOURS[name]})"), f"Visibility {name}"), f"{share:.0%}"))
+            facts.append(
+                (
+                    tag("span", tag("span", "■ ", style=f"color:rgb({GRADE_COLOURS[name]})"), f"Visibility {name}"),
+                    f"{share:.0%}",
+                )
+            )
     return table((), facts)
 
 
@@ -76,14 +87,23 @@ def _contact(candidates: Layer, index: int, picture: Array | None) -> Html:
         "Position": f"{degrees_minutes(lat, 'NS')}, {degrees_minutes(lon, 'EW')}" if placed else "not on the map",
         "In degrees": f"{lat:.7f}, {lon:.7f}" if placed else None,
         "Uncertainty, 95%": value("pos_err_m", "{:.2f} m"),
-        "Size": value("length_m", "{:.1f} ") and f"{value('length_m', '{:.1f}')} × {value('width_m', '{:.1f}') or '?'} m",
+        "Size": value("length_m", "{:.1f} ")
+        and f"{value('length_m', '{:.1f}')} × {value('width_m', '{:.1f}') or '?'} m",
         "Visibility": value("quality"),
         "Known as": value("ref_id"),
         "Source": value("source"),
         "Note": value("note"),
     }
-    image = tag("figure", tag("img", src=data_url(picture), alt="") if picture is not None else "No picture: the imagery was not found.")
-    return tag("div", tag("h3", candidates["name"][index]), row(image, table((), [(k, v) for k, v in facts.items() if v])), class_="contact")
+    image = tag(
+        "figure",
+        tag("img", src=data_url(picture), alt="") if picture is not None else "No picture: the imagery was not found.",
+    )
+    return tag(
+        "div",
+        tag("h3", candidates["name"][index]),
+        row(image, table((), [(k, v) for k, v in facts.items() if v])),
+        class_="contact",
+    )
 
 
 def run(settings: Settings, progress: Progress) -> Result:
@@ -97,8 +117,16 @@ def run(settings: Settings, progress: Progress) -> Result:
             tag("p", CAUTION, class_="warning"),
             *(tag("p", f"NOT searched: {failure}", class_="warning") for failure in record.get("failed", ())),
             row(_map(candidates, stored.coverage), _search(stored)),
-            tag("p", "Positions are in WGS 84. ", record.get("pos_err_basis", "").replace(": give it with --accuracy", "")),
+            tag(
+                "p",
+                "Positions are in WGS 84. ",
+                record.get("pos_err_basis", "").replace(": give it with --accuracy", ""),
+            ),
             tag("h2", "Contacts"),
             row(*(_contact(candidates, index, pictures.get(name)) for index, name in enumerate(candidates["name"]))),
         )
-    return {"message": f"{len(candidates):,} contacts. Written to {settings.output}", "output": settings.output, "count": len(candidates)}
+    return {
+        "message": f"{len(candidates):,} contacts. Written to {settings.output}",
+        "output": settings.output,
+        "count": len(candidates),
+    }

@@ -85,4 +85,7 @@ def place_photo(dataset: DatasetReader) -> Georef | str | None:
         reach_m * HEIGHT_ERROR,
     )
     forward, backward = _homography(matrix, np.zeros(2), below), _homography(np.linalg.inv(matrix), below, np.zeros(2))
-    return Georef("drone photo", (width, height), forward, backward, crs, accuracy_m=accuracy_m)
+    # A viewer that turns a photo saves it with the heading of the unturned one.
+    saved, taken = (tags.get(f"EXIF_{name}", "")[:16] for name in ("DateTime", "DateTimeOriginal"))
+    edited = height > width or bool(saved and taken and saved != taken)
+    return Georef("drone photo", (width, height), forward, backward, crs, accuracy_m=accuracy_m, maybe_turned=edited)

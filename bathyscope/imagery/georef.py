@@ -31,6 +31,7 @@ class Georef:
     crs: CRS | None = None
     image_gsd_m: float | None = None
     accuracy_m: float | None = None  # 95% radius of the placement, where the imagery itself tells
+    maybe_turned: bool = False  # about its centre, by any number of quarter turns
 
     @property
     def placed(self) -> bool:

@@ -38,9 +38,11 @@ def save_lossless(stem: Path, image: Array) -> Path:
 
 def save_placed(path: Path, image: Array, corners: Array, crs: CRS | None) -> None:
     """A PNG that labelling tools read and QGIS places. `corners`: the map's (0, 0), (1, 0) and (0, 1) of the pixels."""
-    (x, y), (a, d), (b, e) = corners[0], *(corners[1:] - corners[0])
+    (x, y), ((a, d), (b, e)) = corners[0], corners[1:] - corners[0]
     path.parent.mkdir(parents=True, exist_ok=True)
-    with rasterio.open(path, "w", "PNG", *image.shape[1::-1], image.shape[2], crs and crs.to_wkt(), Affine(a, b, x, d, e, y), "uint8") as file:
+    with rasterio.open(
+        path, "w", "PNG", *image.shape[1::-1], image.shape[2], crs and crs.to_wkt(), Affine(a, b, x, d, e, y), "uint8"
+    ) as file:
         file.write(image.transpose(2, 0, 1))
 
 

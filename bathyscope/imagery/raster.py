@@ -159,7 +159,9 @@ class Raster:
                 return None
             corner, valid = self._raw((x, y, x + 1, y + 1))
             for value in found:
-                found[value] += (valid is None or valid.all()) and collar.is_fill(corner, value, tolerance // 4).all()
+                found[value] += bool(
+                    (valid is None or valid.all()) and collar.is_fill(corner, value, tolerance // 4).all()
+                )
         value = max(found, key=lambda value: found[value])
         return collar.find_collar(self._overview[0], value, tolerance, self.size) if found[value] >= needed else None
 

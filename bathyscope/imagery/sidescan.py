@@ -46,7 +46,7 @@ def _altitude_m(recording: Recording, samples: list[list[Array]]) -> Array:
     """Where the echo of the bed begins. The altimeter sits elsewhere on the fish, so it only says where to look."""
     level = cv2.blur(_profiles(samples[0]) + _profiles(samples[1]), (3, 9))
     rise, range_m = level[:, 4:] - level[:, :-4], recording.range_m.min(axis=1, keepdims=True)
-    at_m, recorded = (np.arange(rise.shape[1]) + 2.5) / PROFILE_BINS * range_m, recording.facts["SensorPrimaryAltitude"]
+    at_m, recorded = (np.arange(rise.shape[1]) + 3.5) / PROFILE_BINS * range_m, recording.facts["SensorPrimaryAltitude"]
     sound = (recorded > 0) & (recorded < range_m[:, 0])
     if sound.mean() > 0.5:
         recorded = running_median(np.interp(np.arange(len(sound)), np.flatnonzero(sound), recorded[sound]), 7)
@@ -73,9 +73,11 @@ def _on_the_ground(pings: list[Array], range_m: Array, altitude_m: Array, gsd_m:
     for bins in (steepness, np.broadcast_to(np.arange(columns) * 40 // columns, values.shape)):
         known = np.isfinite(values[sampled])
         used, heard = bins[sampled][known], values[sampled][known]
-        present = np.unique(used)
+        present: Array = np.unique(used)
         gain = np.interp(np.arange(bins.max() + 1), present, [np.median(heard[used == one]) for one in present])
-        values /= cv2.GaussianBlur(np.maximum(gain, 1e-3 * gain.max() + 1e-12)[bins].astype(np.float32), (0, 0), columns / 120, sigmaY=0.1)
+        values /= cv2.GaussianBlur(
+            np.maximum(gain, 0.05 * np.median(gain) + 1e-12)[bins].astype(np.float32), (0, 0), columns / 120, sigmaY=0.1
+        )
     grey = BED_GREY * np.nan_to_num(values) ** GAMMA
     grey = np.where(grey > 160, 255 - 95**2 / np.maximum(grey - 65, 1), grey)
     return np.where(np.isnan(values), 0, grey.clip(1, 255)).astype(np.uint8)
@@ -110,7 +112,12 @@ def _paint(block: Array, xy: Array, swath: Array, position: Array, ahead: Array,
 
 
 def convert(
-    path: Path, image: Path, crs: str | None = None, gsd_m: float | None = None, layback_m: float | None = None, progress: Progress = quiet
+    path: Path,
+    image: Path,
+    crs: str | None = None,
+    gsd_m: float | None = None,
+    layback_m: float | None = None,
+    progress: Progress = quiet,
 ) -> float:
     """Returns the pixel size."""
     recording = read_recording(path)
@@ -120,7 +127,11 @@ def convert(
     runs, outlines = _strips(track, reach_m)
     west, south, east, north = shapely.total_bounds(outlines) if runs else (0, 0, np.inf, np.inf)
     columns = int(reach_m / gsd_m)
-    if (east - west) * (north - south) / gsd_m**2 > MAX_PIXELS or len(samples[0]) * columns > MAX_SAMPLES or not 8 < columns < 16_000:
+    if (
+        (east - west) * (north - south) / gsd_m**2 > MAX_PIXELS
+        or len(samples[0]) * columns > MAX_SAMPLES
+        or not 8 < columns < 16_000
+    ):
         raise LimitError(f"{path} cannot be drawn at {gsd_m:g} m a pixel: check its positions, or pass another --gsd.")
     altitude_m = _altitude_m(recording, samples)
     port, starboard = (_on_the_ground(samples[s], recording.range_m[:, s], altitude_m, gsd_m, columns) for s in (0, 1))
@@ -130,7 +141,12 @@ def convert(
     packing = {"compress": "deflate", "zlevel": 1, "sparse_ok": True, "bigtiff": "if_safer"}
     transform = Affine(gsd_m, 0, west, 0, -gsd_m, north)
     offsets = (np.dstack(np.meshgrid(np.arange(BLOCK_PX), np.arange(BLOCK_PX))) + 0.5) * (gsd_m, -gsd_m)
-    with write_errors(image, RasterioError), rasterio.open(image, "w", "GTiff", crs=track.crs.to_wkt(), transform=transform, **size, **layout, **packing) as file:
+    with (
+        write_errors(image, RasterioError),
+        rasterio.open(
+            image, "w", "GTiff", crs=track.crs.to_wkt(), transform=transform, **size, **layout, **packing
+        ) as file,
+    ):
         windows = [window for _, window in file.block_windows()]
         bounds = np.array([file.window_bounds(window) for window in windows])
         blocks, strips = touching(bounds, shapely.bounds(outlines))
@@ -140,7 +156,14 @@ def convert(
             window, corner = windows[blocks[group[0]]], bounds[blocks[group[0]], [0, 3]]
             block = np.zeros((window.height, window.width), np.uint8)
             for run in (runs[strip] for strip in np.sort(strips[group])):
-                _paint(block, offsets[: window.height, : window.width], swath[run], track.position[run] - corner, track.ahead[run], gsd_m)
+                _paint(
+                    block,
+                    offsets[: window.height, : window.width],
+                    swath[run],
+                    track.position[run] - corner,
+                    track.ahead[run],
+                    gsd_m,
+                )
             file.write(block, 1, window=window)
             progress(group[-1] / len(blocks))
     return gsd_m
@@ -149,4 +172,7 @@ def convert(
 def run(settings: Settings, progress: Progress) -> Result:
     with staged(settings.output, settings.overwrite) as draft:
         gsd_m = convert(Path(settings.input), draft, settings.crs, settings.gsd, settings.layback, progress)
-    return {"message": f"The line is drawn at {gsd_m:g} m a pixel. Written to {settings.output}", "output": settings.output}
+    return {
+        "message": f"The line is drawn at {gsd_m:g} m a pixel. Written to {settings.output}",
+        "output": settings.output,
+    }

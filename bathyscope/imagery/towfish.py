@@ -54,7 +54,10 @@ def _between_fixes(xy: Array, name: str) -> Array:
         raise ImageryError(f"The position in {name} never changes, so the line cannot be laid on the map.")
     pings = np.arange(len(xy))
     inside = np.column_stack([np.interp(pings, rows, axis) for axis in xy[rows].T])
-    for end, other, beyond in ((0, min(5, len(rows) - 1), pings < rows[0]), (-1, max(-6, -len(rows)), pings > rows[-1])):
+    for end, other, beyond in (
+        (0, min(5, len(rows) - 1), pings < rows[0]),
+        (-1, max(-6, -len(rows)), pings > rows[-1]),
+    ):
         speed = (xy[rows[other]] - xy[rows[end]]) / (rows[other] - rows[end])
         inside[beyond] += np.outer(pings[beyond] - rows[end], speed)
     return smoothed(inside, SMOOTH_PINGS)

@@ -22,7 +22,9 @@ def cell_counts(size: Array) -> Array:
 
 def _cell_means(image: Array, cells: Array) -> Array:
     x, y = (np.linspace(0, side, count + 1).astype(int) for side, count in zip(image.shape[::-1], cells, strict=True))
-    return np.array([[cv2.mean(image[a:b, c:d])[0] for c, d in zip(x, x[1:], strict=False)] for a, b in zip(y, y[1:], strict=False)])
+    return np.array(
+        [[cv2.mean(image[a:b, c:d])[0] for c, d in zip(x, x[1:], strict=False)] for a, b in zip(y, y[1:], strict=False)]
+    )
 
 
 def _detail(grey: Array, valid: Array | None, cells: Array) -> Array:
@@ -38,7 +40,9 @@ def _detail(grey: Array, valid: Array | None, cells: Array) -> Array:
         if valid is None:
             octaves.append(_cell_means(edges, cells))
             continue
-        inside = cv2.erode(cv2.resize(valid.astype(np.uint8), grey.shape[::-1], interpolation=cv2.INTER_NEAREST), None, iterations=2)
+        inside = cv2.erode(
+            cv2.resize(valid.astype(np.uint8), grey.shape[::-1], interpolation=cv2.INTER_NEAREST), None, iterations=2
+        )
         share = _cell_means(inside, cells)
         octaves.append(_cell_means(edges * inside, cells) / np.where(share > 0.03, share, np.inf))
     return np.array(octaves) / OF_WHITE_NOISE[:, None, None]
@@ -49,7 +53,11 @@ def grade(image: Array, valid: Array | None, enlarged: float = 1.0) -> Array:
     cells = cell_counts(np.array(image.shape[1::-1]))
     grey = cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) if image.shape[2] == 3 else np.ascontiguousarray(image[..., 0])
     if enlarged > 1.2:  # enlarging smooths the noise, which would then pass for detail
-        grey = cv2.resize(grey, np.ceil(np.array(grey.shape[::-1]) / enlarged).astype(int).tolist(), interpolation=cv2.INTER_NEAREST_EXACT)
+        grey = cv2.resize(
+            grey,
+            np.ceil(np.array(grey.shape[::-1]) / enlarged).astype(int).tolist(),
+            interpolation=cv2.INTER_NEAREST_EXACT,
+        )
     if (np.array(grey.shape[::-1]) < 24 * cells).any():
         return np.full(cells[::-1], UNKNOWN, np.uint8)
     detail = _detail(grey, valid, cells)
@@ -59,9 +67,13 @@ def grade(image: Array, valid: Array | None, enlarged: float = 1.0) -> Array:
     rules = (
         (fine < SMOOTH * coarse, np.where(noise >= VERY_NOISY, POOR, UNKNOWN)),
         (fine >= 1.8, CLEAR),
-        ((fine >= 1.3) & ((noise < VERY_NOISY) | (middle < 2.5) | (fine >= 1.45)) | (middle >= 1.8) & (noise < NOISY + 1), FAIR),
+        (
+            (fine >= 1.3) & ((noise < VERY_NOISY) | (middle < 2.5) | (fine >= 1.45))
+            | (middle >= 1.8) & (noise < NOISY + 1),
+            FAIR,
+        ),
         (noise < NOISY, UNKNOWN),
         (middle >= 1.4, POOR),
         (np.maximum(coarse, broad) >= 1.4, np.where(noise >= VERY_NOISY, SEVERE, POOR)),
     )
-    return np.select(*zip(*rules, strict=True), UNKNOWN).astype(np.uint8)
+    return np.select([where for where, _ in rules], [grade for _, grade in rules], UNKNOWN).astype(np.uint8)

@@ -72,13 +72,19 @@ def read_recording(path: Path) -> Recording:
             raise ImageryError(f"Cannot read {path}: it is cut off or damaged ({error}).") from error
     sides, kept = _sides(header), []
     for ping in pings:
-        heard = {sides[c.ChannelNumber]: (c.SlantRange, data) for c, data in zip(ping.ping_chan_headers, ping.data, strict=False) if c.ChannelNumber in sides}
+        heard = {
+            sides[c.ChannelNumber]: (c.SlantRange, data)
+            for c, data in zip(ping.ping_chan_headers, ping.data, strict=False)
+            if c.ChannelNumber in sides
+        }
         if len(heard) == 2 and all(range_m > 0 and len(data) > 16 for range_m, data in heard.values()):
             kept.append((ping, heard))
     if len(kept) < 10:
         raise ImageryError(f"{path} holds no side-scan line with a port and a starboard channel.")
     if header.NumberOfSonarChannels > 2:
-        log.info("%s has %d channels. The first port and starboard pair is used.", path.name, header.NumberOfSonarChannels)
+        log.info(
+            "%s has %d channels. The first port and starboard pair is used.", path.name, header.NumberOfSonarChannels
+        )
     return Recording(
         path,
         header.NavUnits == DEGREES,

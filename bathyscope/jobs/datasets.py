@@ -72,7 +72,8 @@ SPLIT = Job(
         DATASET,
         replace(VALIDATION, advanced=False),
         replace(TEST, advanced=False),
-        Advanced("folds", "int", "Folds", "Write this many datasets, each with another part to test on.", minimum=2, maximum=20),
+        Advanced("folds", "int", "Folds", "Write this many datasets, each with another part to test on.", minimum=2,
+        maximum=20),
         *LABEL_READING,
         *WRITING,
     ),
@@ -130,12 +131,14 @@ SIMULATE = Job(
             many=True,
         ),
         Advanced(
-            "bed", "choice", "Bed", "The kind of bottom.", default="any", choices=("any", "sand", "ripples", "mud", "rock")
+            "bed", "choice", "Bed", "The kind of bottom.", default="any",
+            choices=("any", "sand", "ripples", "mud", "rock")
         ),
         Advanced("length", "float", "Typical length (m)", "Default: 1.7 for a person and 9 for a wreck.", minimum=0.1),
         Advanced("gsd", "float", "Pixel size (m)", "Default: from the typical length.", minimum=1e-4),
         Advanced("size", "int", "Frame size (px)", "The side of a frame.", default=512, minimum=128, maximum=4096),
-        Advanced("clipping", "bool", "Dynamic clipping", "Halve the brightness above 100, to soften echoes.", default=False),
+        Advanced("clipping", "bool", "Dynamic clipping", "Halve the brightness above 100, to soften echoes.",
+        default=False),
         Advanced("origin", "point", "Corner of the mosaic", "Longitude,latitude.", default=(19.5, 55.5)),
         *WRITING,
     ),

@@ -72,6 +72,7 @@ TILING = (
         "With auto, reduced precision is used where a check shows the same detections as float32.",
         default="auto", choices=("auto", "fp32"),
     ),
+    Advanced("scheduler", "text", "Dask scheduler", "Its address, to search on a cluster that you trust."),
 )  # fmt: skip
 
 SEARCHING = (*TILING, *READING, *MODEL_FACTS)
@@ -127,7 +128,8 @@ DETECT = Job(
             "output", "output", "Candidates", "The result. A GeoPackage holds the coverage and the style too.",
             required=True, choices=VECTOR_ENDINGS, layers=("candidates",),
         ),
-        Parameter("coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS, layers=("coverage",)),
+        Parameter("coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS,
+        layers=("coverage",)),
         Advanced("counts", "output", "Counts", "A table of counts by image and class.", choices=(".csv",)),
         OVERWRITE,
     ),

@@ -14,6 +14,8 @@ SETUP = Job(
         Parameter("train", "bool", "Training too", "Otherwise it is installed when it is first used.", default=False),
         Parameter("gpu", "bool", "GPU support too", "CUDA on Linux, and DirectML on Windows.", default=False),
         Advanced("index", "text", "Package index", "Its address. Default: the one in pip's own settings."),
-        Advanced("afresh", "bool", "Start afresh", "Remove the environment first, to mend a broken one.", default=False),
+        Advanced(
+            "afresh", "bool", "Start afresh", "Remove the environment first, to mend a broken one.", default=False
+        ),
     ),
 )

@@ -16,7 +16,19 @@ Settings = SimpleNamespace
 Result = dict[str, Any]
 Progress = Callable[[float], None]
 
-PATH_KINDS = {"raster", "model", "vector", "result", "truth", "file", "folder", "picture", "dataset", "output", "output_folder"}
+PATH_KINDS = {
+    "raster",
+    "model",
+    "vector",
+    "result",
+    "truth",
+    "file",
+    "folder",
+    "picture",
+    "dataset",
+    "output",
+    "output_folder",
+}
 LAYER_MARK, SELECTION_MARK = "|layername=", "|from="
 RECORD_KEY = "BATHYSCOPE_RUN"  # in a GeoPackage's metadata
 NUMBER_LISTS = {"extent": 4, "point": 2}

@@ -30,7 +30,9 @@ FRAMING = (
     Advanced("crop", "int", "Crop size (px)", "Default: from the size of the objects.", minimum=64, maximum=2048),
     VISIBILITY,
 )  # fmt: skip
-MINUTES = Parameter("minutes", "float", "Minutes", "The time that the run may take.", default=10, minimum=0.05, maximum=1e5)
+MINUTES = Parameter(
+    "minutes", "float", "Minutes", "The time that the run may take.", default=10, minimum=0.05, maximum=1e5
+)
 STEPS = Advanced("steps", "int", "Steps", "Train this many steps, however long they take.", minimum=1)
 NEW_MODEL = Parameter("output", "output", "Model", "The ONNX file to write.", required=True, choices=(".onnx",))
 
@@ -99,7 +101,9 @@ AUGMENT = Job(
         *FRAMING,
         *LABEL_READING,
         SEED,
-        Parameter("output", "output", "Contact sheet", "The picture to write.", required=True, choices=(".png", ".jpg")),
+        Parameter(
+            "output", "output", "Contact sheet", "The picture to write.", required=True, choices=(".png", ".jpg")
+        ),
         OVERWRITE,
     ),
 )
@@ -119,7 +123,8 @@ STUDY = Job(
     "Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.",
     "bathyscope.training.study.job",
     (
-        Parameter("study", "file", "Study file", "The values to try, with seeds and folds.", required=True, positional=True),
+        Parameter("study", "file", "Study file", "The values to try, with seeds and folds.", required=True,
+        positional=True),
         Parameter("data", "folder", "Data folder", "The paths in the file start here. Default: the file's folder."),
         Parameter("output", "output_folder", "Folder", "For the models and the tables.", required=True),
     ),

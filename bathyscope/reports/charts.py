@@ -49,7 +49,7 @@ def chart(
             tag("path", d=f"M{LEFT_PX},{at}h{SIDE_PX}", stroke="#e3e6ec"),
             tag("text", f"{value:g}", x=LEFT_PX - 5, y=at + 4, text_anchor="end"),
         ]
-    legend = []
+    legend: list[Html] = []
     for (name, points), colour in zip(series.items(), COLOURS, strict=False):
         points = points[np.isfinite(points).all(axis=1)]
         points = placed(points[np.unique(np.linspace(0, len(points) - 1, min(len(points), MOST_POINTS)).astype(int))])

@@ -7,10 +7,12 @@ from pathlib import Path
 from bathyscope.files import write_errors
 
 STYLE = """
-body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff; max-width: 66em; margin: 2em auto; padding: 0 1em }
+body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff }
+body { max-width: 66em; margin: 2em auto; padding: 0 1em }
 h1 { font-size: 1.6em } h2 { font-size: 1.15em; margin-top: 1.8em; border-bottom: 1px solid #ccd; break-after: avoid }
 table { border-collapse: collapse; font-variant-numeric: tabular-nums; margin: .6em 0 }
-th, td { padding: .2em .7em; text-align: right; border-bottom: 1px solid #e3e6ec } th:first-child, td:first-child { text-align: left }
+th, td { padding: .2em .7em; text-align: right; border-bottom: 1px solid #e3e6ec }
+th:first-child, td:first-child { text-align: left }
 .row { display: flex; flex-wrap: wrap; gap: 1em; align-items: flex-start } .row > * { break-inside: avoid }
 figure { margin: 0; width: 192px; font-size: .8em; overflow-wrap: anywhere } figure img { width: 192px }
 .contact { font-size: .85em; width: 37em } .contact h3 { margin: 0 0 .2em } .contact .row { flex-wrap: nowrap }

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from xml.etree.ElementTree import Element, SubElement, tostring  # nosec B405: XML is only written here
+from xml.etree.ElementTree import Element, SubElement, tostring  # XML is only written here  # nosec B405
 
 from defusedxml.ElementTree import fromstring
 from pyproj import CRS
@@ -25,7 +25,11 @@ def write_project(path: Path, layers: list[Shown], crs: CRS, bounds: tuple[float
     root = Element("qgis", version="3.34.0", projectname=path.stem)
     _crs(root, "projectCrs", crs)
     SubElement(SubElement(SubElement(root, "properties"), "SpatialRefSys"), "ProjectionsEnabled", type="int").text = "1"
-    tree, listed, canvas = SubElement(root, "layer-tree-group"), SubElement(root, "projectlayers"), SubElement(root, "mapcanvas", name="theMapCanvas")
+    tree, listed, canvas = (
+        SubElement(root, "layer-tree-group"),
+        SubElement(root, "projectlayers"),
+        SubElement(root, "mapcanvas", name="theMapCanvas"),
+    )
     extent = SubElement(canvas, "extent")
     for name, value in zip(("xmin", "ymin", "xmax", "ymax"), bounds, strict=True):
         SubElement(extent, name).text = str(value)
@@ -34,8 +38,16 @@ def write_project(path: Path, layers: list[Shown], crs: CRS, bounds: tuple[float
         identity, provider = f"bathyscope_layer_{index}", "ogr" if layer.qml else "gdal"
         SubElement(tree, "layer-tree-layer", id=identity, name=layer.title, checked="Qt::Checked", expanded="0")
         element = fromstring(layer.qml) if layer.qml else Element("qgis")
-        element.tag, element.attrib = "maplayer", {"type": "vector" if layer.qml else "raster", "labelsEnabled": element.get("labelsEnabled", "0")}
-        for name, text in (("id", identity), ("datasource", f"./{layer.source}"), ("layername", layer.title), ("provider", provider)):
+        element.tag, element.attrib = (
+            "maplayer",
+            {"type": "vector" if layer.qml else "raster", "labelsEnabled": element.get("labelsEnabled", "0")},
+        )
+        for name, text in (
+            ("id", identity),
+            ("datasource", f"./{layer.source}"),
+            ("layername", layer.title),
+            ("provider", provider),
+        ):
             SubElement(element, name).text = text
         _crs(element, "srs", crs)
         listed.append(element)

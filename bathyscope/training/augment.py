@@ -35,19 +35,19 @@ class Policy:
             self.effects + other.effects,
         )
 
-    def recolour(self, image: Array, random: Generator) -> Array:
-        chosen = [effect for chance, effect in self.effects if random.random() < chance]
+    def recolour(self, image: Array, rng: Generator) -> Array:
+        chosen = [effect for chance, effect in self.effects if rng.random() < chance]
         if not chosen:
             return image
         values = image.astype(np.float32) / 255
         for effect in chosen:
-            values = effect(values, random).reshape(image.shape).clip(0, 1).astype(np.float32, copy=False)
+            values = effect(values, rng).reshape(image.shape).clip(0, 1).astype(np.float32, copy=False)
         return (values * 255 + 0.5).astype(np.uint8)
 
 
-def smooth_noise(shape: tuple[int, ...], cells: int, random: Generator) -> Array:
+def smooth_noise(shape: tuple[int, ...], cells: int, rng: Generator) -> Array:
     """From 0 to 1, varying over about `cells` patches along each side."""
-    coarse = random.random((cells + 1, cells + 1), np.float32)
+    coarse = rng.random((cells + 1, cells + 1), np.float32)
     return cv2.resize(coarse, shape[1::-1], interpolation=cv2.INTER_CUBIC).clip(0, 1)
 
 
@@ -55,101 +55,99 @@ def _per_channel(values: Array, image: Array) -> Array:
     return np.asarray(values if image.shape[2] == 3 else values.mean(), np.float32)
 
 
-def _exposure(image: Array, random: Generator, by: float) -> Array:
-    return image * float(np.exp(random.uniform(np.log(1 - by), np.log(1 + by))))
+def _exposure(image: Array, rng: Generator, by: float) -> Array:
+    return image * float(np.exp(rng.uniform(np.log(1 - by), np.log(1 + by))))
 
 
-def _contrast(image: Array, random: Generator, low: float, high: float, shift: tuple[float, float]) -> Array:
+def _contrast(image: Array, rng: Generator, low: float, high: float, shift: tuple[float, float]) -> Array:
     mean = float(image[::4, ::4].mean())
-    return (image - mean) * random.uniform(low, high) + (mean + random.uniform(*shift))
+    return (image - mean) * rng.uniform(low, high) + (mean + rng.uniform(*shift))
 
 
-def _gamma(image: Array, random: Generator, most: float) -> Array:
-    return image ** float(most ** random.uniform(-1, 1))
+def _gamma(image: Array, rng: Generator, most: float) -> Array:
+    return image ** float(most ** rng.uniform(-1, 1))
 
 
-def _tint(image: Array, random: Generator, by: float) -> Array:
-    return image * _per_channel(random.uniform(1 - by, 1 + by, 3), image)
+def _tint(image: Array, rng: Generator, by: float) -> Array:
+    return image * _per_channel(rng.uniform(1 - by, 1 + by, 3), image)
 
 
-def _noise(image: Array, random: Generator, low: float, high: float) -> Array:
-    return image + random.standard_normal(image.shape, np.float32) * random.uniform(low, high)
+def _noise(image: Array, rng: Generator, low: float, high: float) -> Array:
+    return image + rng.standard_normal(image.shape, np.float32) * rng.uniform(low, high)
 
 
-def _speckle(image: Array, random: Generator) -> Array:
-    grain = [max(2, int(side / random.uniform(1, 2.5))) for side in image.shape[:2]]
-    noise = cv2.resize(random.standard_normal(grain, np.float32), image.shape[1::-1])
-    return image * (1 + noise[..., None] * random.uniform(0.03, 0.3))
+def _speckle(image: Array, rng: Generator) -> Array:
+    grain = [max(2, int(side / rng.uniform(1, 2.5))) for side in image.shape[:2]]
+    noise = cv2.resize(rng.standard_normal(grain, np.float32), image.shape[1::-1])
+    return image * (1 + noise[..., None] * rng.uniform(0.03, 0.3))
 
 
-def _blur(image: Array, random: Generator, most_px: float) -> Array:
-    return cv2.GaussianBlur(image, (0, 0), random.uniform(0.2, most_px))
+def _blur(image: Array, rng: Generator, most_px: float) -> Array:
+    return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.2, most_px))
 
 
-def _coarsen(image: Array, random: Generator, most: float) -> Array:
-    size = [max(2, round(side / random.uniform(1, most))) for side in image.shape[1::-1]]
+def _coarsen(image: Array, rng: Generator, most: float) -> Array:
+    size = [max(2, round(side / rng.uniform(1, most))) for side in image.shape[1::-1]]
     return cv2.resize(cv2.resize(image, size, interpolation=cv2.INTER_AREA), image.shape[1::-1])
 
 
-def _jpeg(image: Array, random: Generator) -> Array:
+def _jpeg(image: Array, rng: Generator) -> Array:
     if image.shape[2] not in (1, 3):
         return image
     packed = cv2.imencode(
-        ".jpg", (image * 255 + 0.5).astype(np.uint8), (cv2.IMWRITE_JPEG_QUALITY, int(random.integers(35, 95)))
+        ".jpg", (image * 255 + 0.5).astype(np.uint8), (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 95)))
     )[1]
     return cv2.imdecode(packed, cv2.IMREAD_UNCHANGED) / np.float32(255)
 
 
-def _full_range(image: Array, random: Generator) -> Array:
+def _full_range(image: Array, rng: Generator) -> Array:
     """As a deep raster looks after its stretch."""
     low, high = np.percentile(image[::4, ::4], (0.1, 99.9))
-    low *= random.integers(2)
+    low *= rng.integers(2)
     return (image - low) / max(high - low, 0.15)
 
 
-def _sparse_noise(image: Array, random: Generator, share: float, salt: bool) -> Array:
-    hit = random.random(image.shape[:2], np.float32)[..., None]
+def _sparse_noise(image: Array, rng: Generator, share: float, salt: bool) -> Array:
+    hit = rng.random(image.shape[:2], np.float32)[..., None]
     return np.where(hit < share, (hit < share / 2) & salt, image)
 
 
-def _water(image: Array, random: Generator) -> Array:
-    kept = _per_channel(1 - random.uniform((0.15, 0.05, 0), (0.55, 0.30, 0.15)), image)
-    veil, mix = _per_channel(random.uniform((0.05, 0.25, 0.30), (0.22, 0.58, 0.68)), image), random.uniform(0.06, 0.38)
-    image = _contrast(image * kept * (1 - mix) + veil * mix, random, 0.58, 0.95, (-0.08, 0.05))
-    image = image * (0.80 + 0.28 * smooth_noise(image.shape, 1, random))[..., None]
-    return _blur(_noise(image, random, 0.005, 0.035), random, 2.2)
+def _water(image: Array, rng: Generator) -> Array:
+    kept = _per_channel(1 - rng.uniform((0.15, 0.05, 0), (0.55, 0.30, 0.15)), image)
+    veil, mix = _per_channel(rng.uniform((0.05, 0.25, 0.30), (0.22, 0.58, 0.68)), image), rng.uniform(0.06, 0.38)
+    image = _contrast(image * kept * (1 - mix) + veil * mix, rng, 0.58, 0.95, (-0.08, 0.05))
+    image = image * (0.80 + 0.28 * smooth_noise(image.shape, 1, rng))[..., None]
+    return _blur(_noise(image, rng, 0.005, 0.035), rng, 2.2)
 
 
-def _hue(image: Array, random: Generator) -> Array:
+def _hue(image: Array, rng: Generator) -> Array:
     if image.shape[2] != 3:
         return image
-    hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV) * np.array([1, random.uniform(0.4, 1.4), 1], np.float32)
-    hsv[..., 0] = (hsv[..., 0] + random.uniform(-12, 12)) % 360
+    hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV) * np.array([1, rng.uniform(0.4, 1.4), 1], np.float32)
+    hsv[..., 0] = (hsv[..., 0] + rng.uniform(-12, 12)) % 360
     return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)
 
 
-def _grey(image: Array, random: Generator) -> Array:
+def _grey(image: Array, rng: Generator) -> Array:
     return np.repeat(image.mean(axis=2, keepdims=True), image.shape[2], axis=2)
 
 
-def _cutout(image: Array, random: Generator) -> Array:
+def _cutout(image: Array, rng: Generator) -> Array:
     image = image.copy()
-    for y, x, height, width in (random.uniform(0, (1, 1, 0.14, 0.14), (3, 4)) * np.tile(image.shape[:2], 2)).astype(
-        int
-    ):
-        image[y : y + height, x : x + width] = random.uniform(0.2, 0.6)
+    for y, x, height, width in (rng.uniform(0, (1, 1, 0.14, 0.14), (3, 4)) * np.tile(image.shape[:2], 2)).astype(int):
+        image[y : y + height, x : x + width] = rng.uniform(0.2, 0.6)
     return image
 
 
-def _motion_blur(image: Array, random: Generator) -> Array:
-    kernel, (dx, dy) = np.zeros((7, 7), np.float32), random.integers(-3, 4, 2).tolist()
+def _motion_blur(image: Array, rng: Generator) -> Array:
+    kernel, (dx, dy) = np.zeros((7, 7), np.float32), rng.integers(-3, 4, 2).tolist()
     cv2.line(kernel, (3 - dx, 3 - dy), (3 + dx, 3 + dy), 1)
     return cv2.filter2D(image, -1, kernel / kernel.sum())
 
 
-def _shadow(image: Array, random: Generator) -> Array:
-    shade = (smooth_noise(image.shape, 3, random) * 12 - 7).clip(0, 1)
-    return image * (1 - random.uniform(0.2, 0.55) * shade)[..., None]
+def _shadow(image: Array, rng: Generator) -> Array:
+    shade = (smooth_noise(image.shape, 3, rng) * 12 - 7).clip(0, 1)
+    return image * (1 - rng.uniform(0.2, 0.55) * shade)[..., None]
 
 
 _light = partial(_contrast, low=0.8, high=1.2, shift=(-0.1, 0.1))
@@ -161,7 +159,8 @@ POLICIES = {
     "none": Policy(),
     "default": Policy(
         flip=True, zoom=(0.8, 1.25), stretch=1.1,
-        effects=((0.8, partial(_contrast, low=0.7, high=1.35, shift=(-0.1, 0.1))), (0.5, partial(_tint, by=0.12)), (0.15, partial(_blur, most_px=1))),
+        effects=((0.8, partial(_contrast, low=0.7, high=1.35, shift=(-0.1, 0.1))), (0.5, partial(_tint, by=0.12)),
+        (0.15, partial(_blur, most_px=1))),
     ),
     # A crop of up to 15% on top of a scale of 0.85 to 1.15.
     "generic": Policy(
@@ -172,7 +171,8 @@ POLICIES = {
     "sonar": Policy(
         flip=True, quarter_turns=True, rotate_deg=45, zoom=(0.65, 1.45), stretch=1.35, mosaic=0.15,
         effects=(
-            (0.5, _hue), (0.3, _grey), (0.25, partial(_coarsen, most=2.5)), (0.4, _speckle), (0.7, partial(_gamma, most=1.7)),
+            (0.5, _hue), (0.3, _grey), (0.25, partial(_coarsen, most=2.5)), (0.4, _speckle),
+            (0.7, partial(_gamma, most=1.7)),
             (0.8, partial(_exposure, by=0.55)), (0.3, _shadow), (0.5, _light), (0.15, _cutout), (0.3, _jpeg),
         ),
     ),
@@ -184,8 +184,10 @@ POLICIES = {
     "overhead": Policy(
         flip=True, quarter_turns=True, zoom=(0.75, 1.35), mosaic=0.1,
         effects=(
-            (0.5, partial(_tint, by=0.2)), (0.3, _hue), (0.06, _grey), (0.6, partial(_exposure, by=0.4)), (0.2, _full_range),
-            (0.4, _light), (0.2, partial(_coarsen, most=2.5)), (0.3, partial(_noise, low=0.003, high=0.035)), (0.35, _jpeg),
+            (0.5, partial(_tint, by=0.2)), (0.3, _hue), (0.06, _grey), (0.6, partial(_exposure, by=0.4)),
+            (0.2, _full_range),
+            (0.4, _light), (0.2, partial(_coarsen, most=2.5)), (0.3, partial(_noise, low=0.003, high=0.035)),
+            (0.35, _jpeg),
         ),
     ),
 }  # fmt: skip

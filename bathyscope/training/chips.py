@@ -22,7 +22,7 @@ from bathyscope.boxes import (
 from bathyscope.candidates.deviation import identifiers
 from bathyscope.candidates.fields import statuses
 from bathyscope.candidates.labels import class_column
-from bathyscope.candidates.layer import Layer
+from bathyscope.candidates.layer import Layer, only_where
 from bathyscope.candidates.placing import as_area, comparable, near_raster, region_in_pixels, shapes_in_pixels
 from bathyscope.candidates.tables import write_csv
 from bathyscope.candidates.vectors import read_layer, with_positions
@@ -69,16 +69,25 @@ def _marks(grid: Grid, settings: Settings) -> Marks:
     layer, boxes = _on_grid(settings.labels, grid, settings, "candidates")
     if (points := sizes(boxes).max(axis=1) == 0).any():
         stored, pixel_m = layer.find("size_m", "length_m"), grid.raster.georef.pixel_m
-        size_m = np.full(len(layer), settings.point_size or np.nan) if stored is None or settings.point_size else stored.astype(float)
+        size_m = (
+            np.full(len(layer), settings.point_size or np.nan)
+            if stored is None or settings.point_size
+            else stored.astype(float)
+        )
         if pixel_m is None or not (size_m[points] > 0).all():
-            raise SettingsError(f"{layer.origin} holds points, which have no size. Pass --point-size, in metres, and for a plain image --image-gsd.")
+            raise SettingsError(
+                f"{layer.origin} holds points, which have no size. Pass --point-size, in metres, and for a plain "
+                f"image --image-gsd."
+            )
         boxes[points] = from_centres(np.c_[centres(boxes), size_m[:, None] / np.multiply(pixel_m, grid.step)])[points]
     names, rejected = class_column(layer, settings.label_field), np.zeros(len(layer), bool)
     if "status" in layer.columns and "px_xmin" in layer.columns:  # our own candidates
         status = statuses(layer)
         if (status != "new").any():
-            log.info("The layer is reviewed: the confirmed are labels, the rejected background, and the rest is ignored.")
-            names, rejected = np.where(status == "confirmed", names, None), status == "rejected"
+            log.info(
+                "The layer is reviewed: the confirmed are labels, the rejected background, and the rest is ignored."
+            )
+            names, rejected = only_where(status == "confirmed", names), status == "rejected"
     return Marks(boxes[~rejected], names[~rejected], boxes[rejected])
 
 
@@ -101,7 +110,9 @@ def _outside(chip: Chip, region: shapely.Geometry | None) -> list[Label]:
 def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: Progress) -> None:
     raster, region = grid.raster, None
     if (mask := read_mask(settings)) is not None:
-        region = shapely.transform(region_in_pixels(as_area(mask), raster.georef, raster.path.name), lambda xy: xy / grid.step)
+        region = shapely.transform(
+            region_in_pixels(as_area(mask), raster.georef, raster.path.name), lambda xy: xy / grid.step
+        )
         if not region.area:
             raise SettingsError(f"The labelled area misses {raster.path.name} altogether. Check the CRS of both.")
     rects, blocks = plan_chips(grid, settings.size or _chip_size(grid, marks), settings.overlap, region)
@@ -111,11 +122,18 @@ def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: P
     spare = np.random.default_rng(settings.seed).permutation(np.flatnonzero(~wanted))
     wanted[spare[: int(wanted.sum() * settings.empty / max(1 - settings.empty, 1e-9))]] = True
     if wanted.sum() > MAX_CHIPS:
-        raise LimitError(f"That makes {wanted.sum():,} chips, and the limit is {MAX_CHIPS:,}. Raise --size, or lower --overlap.")
+        raise LimitError(
+            f"That makes {wanted.sum():,} chips, and the limit is {MAX_CHIPS:,}. Raise --size, or lower --overlap."
+        )
     row_of = {tuple(rect): row for row, rect in enumerate(rects.tolist())}
     for done, chip in enumerate(read_chips(grid, rects[wanted], blocks[wanted])):
         rows = mark_of[slice(*np.searchsorted(chip_of, (row_of[chip.rect], row_of[chip.rect] + 1)))]
-        maker.add(chip.image, chip.labels(marks.boxes[rows], marks.names[rows], settings.visibility) + _outside(chip, region), chip.site, f"{raster.path.name} {list(chip.rect)}")
+        maker.add(
+            chip.image,
+            chip.labels(marks.boxes[rows], marks.names[rows], settings.visibility) + _outside(chip, region),
+            chip.site,
+            f"{raster.path.name} {list(chip.rect)}",
+        )
         progress(done / wanted.sum())
 
 
@@ -134,13 +152,20 @@ def _from_inventory(grid: Grid, settings: Settings, progress: Progress) -> Resul
     windows = from_centres(np.c_[middles, np.full(middles.shape, 2 * size_px)])  # room for a chip that moves inward
     site = components(len(layer), *touching(windows, windows), kinds=np.arange(len(layer)))
     manifest: dict[str, list[object]] = {"image": [], "source": [], "site": []}
-    previews = []
+    previews: list[Array] = []
     with replacing_dataset(Path(settings.output), settings.overwrite) as root:
         for row, chip in _around(grid, middles, size_px):
             name = f"images/{row:05d}_{re.sub(r'[^A-Za-z0-9-]', '_', names[row])[:40]}.png"
-            corners = np.array([[0, 0], [1, 0], [0, 1]]) * ((1, -1) if chip.mirrored else 1) + (chip.rect[0], chip.rect[3 if chip.mirrored else 1])
+            corners = np.array([[0, 0], [1, 0], [0, 1]]) * ((1, -1) if chip.mirrored else 1) + (
+                chip.rect[0],
+                chip.rect[3 if chip.mirrored else 1],
+            )
             save_placed(root / name, chip.image, grid.raster.georef.to_map(corners * grid.step), grid.raster.georef.crs)
-            for column, value in zip(manifest.values(), (name, f"{grid.raster.path.name} {names[row]}", f"around {names[site[row]]}"), strict=True):
+            for column, value in zip(
+                manifest.values(),
+                (name, f"{grid.raster.path.name} {names[row]}", f"around {names[site[row]]}"),
+                strict=True,
+            ):
                 column.append(value)
             previews += [with_boxes(chip.image, np.empty((0, 4)))][: len(previews) < 24]
             progress(len(manifest["image"]) / len(layer))
@@ -150,7 +175,11 @@ def _from_inventory(grid: Grid, settings: Settings, progress: Progress) -> Resul
         write_facts(root, _gsd_m(grid))
         save(root / PREVIEW_FILE, contact_sheet(previews))
     count = len(manifest["image"])
-    return {"message": f"{count:,} chips, ready to be labelled. Written to {settings.output}", "output": settings.output, "images": count}
+    return {
+        "message": f"{count:,} chips, ready to be labelled. Written to {settings.output}",
+        "output": settings.output,
+        "images": count,
+    }
 
 
 def _gsd_m(grid: Grid) -> float | None:

@@ -80,36 +80,36 @@ class Crops:
                 self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
         return self._loaded[index]
 
-    def _turn(self, random: Generator) -> Array:
+    def _turn(self, rng: Generator) -> Array:
         policy = self.policy
-        angle = np.radians(random.uniform(-1, 1) * policy.rotate_deg * (random.random() < 0.5))
-        angle += np.pi / 2 * random.integers(4) * policy.quarter_turns
-        zoom = np.exp(random.uniform(*np.log(policy.zoom))) * policy.stretch ** (
-            random.uniform(-0.5, 0.5) * np.array([1, -1])
+        angle = np.radians(rng.uniform(-1, 1) * policy.rotate_deg * (rng.random() < 0.5))
+        angle += np.pi / 2 * rng.integers(4) * policy.quarter_turns
+        zoom = np.exp(rng.uniform(*np.log(policy.zoom))) * policy.stretch ** (
+            rng.uniform(-0.5, 0.5) * np.array([1, -1])
         )
-        flips = random.choice((-1, 1), 2) if policy.flip else 1
+        flips = rng.choice((-1, 1), 2) if policy.flip else 1
         return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * zoom * flips
 
-    def _one(self, random: Generator) -> Crop:
-        side, linear = self.framing.crop_px, self._turn(random)
+    def _one(self, rng: Generator) -> Crop:
+        side, linear = self.framing.crop_px, self._turn(rng)
         reach = side / 2 / np.abs(linear).max(axis=0)
-        draw = random.random()
+        draw = rng.random()
         if draw > 1 - AROUND_A_MISTAKE and len(self._mistakes) > MISTAKES_KEPT / 10:
-            index, middle = self._mistakes[random.integers(len(self._mistakes))]
-            source, middle = self.whole(index), middle + random.uniform(-0.3, 0.3, 2) * reach
+            index, middle = self._mistakes[rng.integers(len(self._mistakes))]
+            source, middle = self.whole(index), middle + rng.uniform(-0.3, 0.3, 2) * reach
         elif self._objects and draw < AROUND_AN_OBJECT:
-            index, row = self._objects[np.searchsorted(self._chance, random.random() * self._chance[-1])]
+            index, row = self._objects[np.searchsorted(self._chance, rng.random() * self._chance[-1])]
             source = self.whole(index)
-            middle = centres(source.boxes[row]) + random.uniform(-0.9, 0.9, 2) * reach
+            middle = centres(source.boxes[row]) + rng.uniform(-0.9, 0.9, 2) * reach
         else:
-            source = self.whole(index := int(random.integers(len(self.dataset.samples))))
-            middle = random.random(2) * source.image.shape[1::-1]
+            source = self.whole(index := int(rng.integers(len(self.dataset.samples))))
+            middle = rng.random(2) * source.image.shape[1::-1]
         size = np.array(source.image.shape[1::-1])
         # Mostly inside the image, but with enough padding for the network to know it.
-        margin = np.minimum(reach * (1 if random.random() < 0.8 else 0.7), size / 2)
+        margin = np.minimum(reach * (1 if rng.random() < 0.8 else 0.7), size / 2)
         shift = np.rint(side / 2 - linear @ middle.clip(margin, size - margin))
         matrix = np.c_[linear, shift + linear.sum(axis=1) / 2 - 0.5]  # OpenCV counts from the pixel's centre
-        fill = PADDING if random.random() < 0.5 else int(source.image[::16, ::16].mean())
+        fill = PADDING if rng.random() < 0.5 else int(source.image[::16, ::16].mean())
         bands = [source.image[..., first : first + 4] for first in range(0, source.image.shape[2], 4)]
         image = np.dstack([cv2.warpAffine(part, matrix, (side, side), borderValue=(fill,) * 4) for part in bands])
         # A turned box is taken as that of the ellipse inside it, which is nearer to most objects than its corners.
@@ -118,22 +118,24 @@ class Crops:
         )
         return Crop(image, boxes, source.labels, (index, middle))
 
-    def draw(self, random: Generator) -> Crop:
+    def draw(self, rng: Generator) -> Crop:
         side, visibility = self.framing.crop_px, self.framing.visibility
-        crop = self._one(random).within(np.array([0, 0, side, side]), visibility)
-        if random.random() < self.policy.mosaic:
-            x, y = random.integers(side // 4, side * 3 // 4, 2)
+        crop = self._one(rng).within(np.array([0, 0, side, side]), visibility)
+        if rng.random() < self.policy.mosaic:
+            x, y = rng.integers(side // 4, side * 3 // 4, 2)
             parts = [crop.within(np.array([0, 0, x, y]), visibility)]
             for x0, y0, x1, y1 in ((x, 0, side, y), (0, y, x, side), (x, y, side, side)):
-                parts.append(self._one(random).within(np.array([x0, y0, x1, y1]), visibility))
+                parts.append(self._one(rng).within(np.array([x0, y0, x1, y1]), visibility))
                 crop.image[y0:y1, x0:x1] = parts[-1].image[y0:y1, x0:x1]
             crop = Crop(crop.image, np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts]))
-        return replace(crop, image=preprocess(self.policy.recolour(crop.image, random), self.framing.preprocess))
+        return replace(crop, image=preprocess(self.policy.recolour(crop.image, rng), self.framing.preprocess))
 
     def note_mistakes(self, crops: list[Crop], false_scores: list[float]) -> None:
         """What fools a network is rare in most imagery, so it is shown again."""
-        self._mistakes += [c.origin for c, score in zip(crops, false_scores, strict=False) if c.origin and score > MISTAKE_SCORE]
+        self._mistakes += [
+            c.origin for c, score in zip(crops, false_scores, strict=False) if c.origin and score > MISTAKE_SCORE
+        ]
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
-        random = np.random.default_rng(seed)
-        return [self.draw(random) for _ in range(size)]
+        rng = np.random.default_rng(seed)
+        return [self.draw(rng) for _ in range(size)]

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from bathyscope.boxes import Array, Rect, intersection, polygons, share_inside
-from bathyscope.datasets.sample import Label
+from bathyscope.datasets.sample import Label, label
 from bathyscope.detection.tiles import Tile, model_view
 from bathyscope.detection.tiling import Tiling, cross
 from bathyscope.imagery.grid import Grid
@@ -32,7 +32,7 @@ class Chip:
         frame = np.array(self.rect)
         share = share_inside(boxes, frame)
         placed = np.sort(self.place(intersection(boxes, frame).reshape(-1, 2, 2)), axis=1).reshape(-1, 4)
-        return [(names[row] if share[row] >= visibility else None, *placed[row].tolist()) for row in np.flatnonzero(share)]
+        return [label(names[row] if share[row] >= visibility else None, placed[row]) for row in np.flatnonzero(share)]
 
 
 def tile_chips(grid: Grid, size_px: int, overlap: float) -> tuple[Array, Array]:
@@ -50,7 +50,10 @@ def plan_chips(grid: Grid, size_px: int, overlap: float, region: shapely.Geometr
         low = max(0, min(int(low), limit - size_px))
         high = min(limit, max(int(np.ceil(high)), low + size_px))
         edges = np.linspace(low, high, np.clip((high - low) // size_px, 1, BLOCKS_A_SIDE) + 1).astype(int)
-        parts = [(tiling.spans(end - start, 0)[:, :2] + start, block) for block, (start, end) in enumerate(zip(edges, edges[1:], strict=False))]
+        parts = [
+            (tiling.spans(end - start, 0)[:, :2] + start, block)
+            for block, (start, end) in enumerate(zip(edges, edges[1:], strict=False))
+        ]
         spans.append(np.concatenate([np.c_[part, np.full((len(part), 2), block)] for part, block in parts]))
     rects, blocks = cross(spans[0], spans[1], grid.swath_px)
     wanted = slice(None) if region is None else shapely.intersects(region, polygons(rects))

@@ -50,7 +50,9 @@ def _sample_in_float32(path: Path) -> None:
     model, nodes = onnx.load(path), []
     for node in model.graph.node:
         if node.op_type == "GridSample":
-            nodes.append(onnx.helper.make_node("Cast", [node.input[1]], [f"{node.name}/grid"], to=onnx.TensorProto.FLOAT))
+            nodes.append(
+                onnx.helper.make_node("Cast", [node.input[1]], [f"{node.name}/grid"], to=onnx.TensorProto.FLOAT)
+            )
             node.input[1] = f"{node.name}/grid"
         nodes.append(node)
     model.graph.ClearField("node")

@@ -1,11 +1,10 @@
 """Choose the channels, scale and crop size that suit a dataset's objects."""
 
-
 import numpy as np
 
 from bathyscope.boxes import sizes
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detectors.card import Card
+from bathyscope.detectors.model import Model
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.jobs.spec import Settings
 from bathyscope.training.crops import Framing
@@ -25,7 +24,8 @@ def _is_grey(dataset: Dataset) -> bool:
     return True
 
 
-def choose_framing(dataset: Dataset, settings: Settings, earlier: Card | None, earlier_channels: int | None) -> Framing:
+def choose_framing(dataset: Dataset, settings: Settings, start: Model | None = None) -> Framing:
+    earlier = start.card if start else None
     known = [sample.gsd_m for sample in dataset.samples if sample.gsd_m]
     native_m = float(np.median(known)) if known else None
     native = Framing(1, 0, 1.0, native_m)
@@ -42,6 +42,10 @@ def choose_framing(dataset: Dataset, settings: Settings, earlier: Card | None, e
     if settings.bands:
         channels = len(settings.bands.split(","))
     else:
-        channels = earlier_channels or {"grey": 1, "colour": 3}.get(settings.colour) or (1 if _is_grey(dataset) else 3)
+        channels = (
+            (start and start.channels)
+            or {"grey": 1, "colour": 3}.get(settings.colour)
+            or (1 if _is_grey(dataset) else 3)
+        )
     preprocess = settings.preprocess or (earlier.preprocess if earlier else "none")
     return Framing(channels, -int(-crop_px // 32) * 32, scale, gsd_m, preprocess, settings.visibility, settings.bands)

@@ -22,16 +22,25 @@ def _rebuilt(model: Model) -> Network:
     card = model.card
     if "network" in card.training:
         enhanced = card.preprocess == "learned"
-        network = networks.build(Blueprint(card.training["network"], card.classes, model.channels, card.training["crop_px"], "none", enhanced))
+        network = networks.build(
+            Blueprint(
+                card.training["network"], card.classes, model.channels, card.training["crop_px"], "none", enhanced
+            )
+        )
         if network.looking_layers() and export.load_weights(network, model.path) > 0.9:
             return network.eval()
-    raise ModelError(f"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model.")
+    raise ModelError(
+        f"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model."
+    )
 
 
 def gradcam(view: View, detector: Detector, progress: Progress) -> Array:
     model, network, image = detector.model, _rebuilt(detector.model), detector.fitted(view.image)[0]
     features: list[torch.Tensor] = []
-    hooks = [layer.register_forward_hook(lambda _, given, output: features.append(output)) for layer in network.looking_layers()]
+    hooks = [
+        layer.register_forward_hook(lambda _, given, output: features.append(output))
+        for layer in network.looking_layers()
+    ]
     outputs = network(as_tensor([image]).requires_grad_())
     for hook in hooks:
         hook.remove()
@@ -39,10 +48,13 @@ def gradcam(view: View, detector: Detector, progress: Progress) -> Array:
     heat = np.zeros(image.shape[:2])
     if len(found):
         # Whatever the layout, the score of the best response is one of the network's output values.
-        best = found.score[(iou(found.xyxy, view.box) * found.score * (view.label is None or found.label == view.label)).argmax()]
+        best = found.score[
+            (iou(found.xyxy, view.box) * found.score * (view.label is None or found.label == view.label)).argmax()
+        ]
         score = sum(output[output == best].sum() for output in outputs if output.requires_grad)
         for level, gradient in zip(features, torch.autograd.grad(score, features, materialize_grads=True), strict=True):
-            weighted = (gradient.mean(dim=(2, 3), keepdim=True) * level).sum(dim=1)[0].relu()
+            # Each place keeps its own gradient: pooled over the picture, it would mark every object of the class.
+            weighted = (gradient * level).relu().sum(dim=1)[0]
             heat += cv2.resize(weighted.detach().numpy(), image.shape[1::-1])
     return heat[: view.image.shape[0], : view.image.shape[1]]
 

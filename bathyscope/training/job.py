@@ -90,9 +90,12 @@ def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, indep
     error_px, share = calibration.fit_error(
         compare_in_images(tight, boxes, list(card.classes), Rule("inside")), threshold, scales
     )
-    point = metrics.at_confidence(comparison, threshold) | metrics.mean_precision(metrics.precision_table(comparison))
+    point: dict[str, Any] = metrics.at_confidence(comparison, threshold) | metrics.mean_precision(
+        metrics.precision_table(comparison)
+    )
     accuracy = {
-        "measured_on": f"{len(held_out.samples)} {'validation' if independent else 'TRAINING'} images, {len(comparison.truth)} objects",
+        "measured_on": f"{len(held_out.samples)} {'validation' if independent else 'TRAINING'} images, "
+        f"{len(comparison.truth)} objects",
         "hit": str(comparison.rule),
         **{
             key: None if point[key] is None else round(point[key], 4)
@@ -125,11 +128,12 @@ def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) 
         )
         held_out = training
     earlier = Model(settings.start) if settings.start else None
-    framing = choose_framing(training, settings, earlier and earlier.card, earlier and earlier.channels)
+    framing = choose_framing(training, settings, earlier)
     network = _network(settings, dataset, framing, earlier)
     log.info(
         "Training %s on %s: %d images, %d more to validate, at %g times their size, in crops of %d px.",
-        network.blueprint.name, device, len(training.samples), len(held_out.samples) * independent, framing.scale, framing.crop_px,
+        network.blueprint.name, device, len(training.samples), len(held_out.samples) * independent, framing.scale,
+        framing.crop_px,
     )  # fmt: skip
     crops = Crops(training, framing, policy)
     write_sheet(path.with_suffix(".crops.jpg"), crops, settings.seed)

@@ -14,14 +14,19 @@ from bathyscope.training.framing import choose_framing
 
 def write_sheet(path: Path, crops: Crops, seed: int) -> None:
     with write_errors(path):
-        save(path, contact_sheet([with_boxes(crop.image, crop.boxes[crop.labels >= 0]) for crop in crops.batch(24, (seed,))]))
+        save(
+            path,
+            contact_sheet([with_boxes(crop.image, crop.boxes[crop.labels >= 0]) for crop in crops.batch(24, (seed,))]),
+        )
 
 
 def run(settings: Settings, progress: Progress) -> Result:
     policy = policy_named(settings.augment)
     with staged(settings.output, settings.overwrite) as draft:
-        dataset = with_pixel_sizes(read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd)
+        dataset = with_pixel_sizes(
+            read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd
+        )
         if not any(sample.names for sample in dataset.samples):
             raise DatasetError("The images hold no labelled objects.")
-        write_sheet(draft, Crops(dataset, choose_framing(dataset, settings, None, None), policy), settings.seed)
+        write_sheet(draft, Crops(dataset, choose_framing(dataset, settings), policy), settings.seed)
     return {"message": f"Written to {settings.output}", "output": settings.output}

@@ -12,11 +12,12 @@ import numpy as np
 from bathyscope.boxes import Array, centres, intersection, share_inside
 from bathyscope.candidates.fields import statuses
 from bathyscope.candidates.labels import class_column
+from bathyscope.candidates.layer import only_where
 from bathyscope.candidates.sources import Sources, source_paths
 from bathyscope.candidates.store import Stored, read_result
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets
-from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.datasets.sample import Dataset, Sample, label
 from bathyscope.detectors.detector import Detector
 from bathyscope.detectors.model import Model
 from bathyscope.errors import DatasetError, ImageryError, ModelError
@@ -38,9 +39,9 @@ FEWEST_TO_VALIDATE = 60
 def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: int) -> list[Sample]:
     """One around each decision, at the model's own scale. Candidates that nobody has decided on are ignored in it."""
     candidates, status = stored.candidates, statuses(stored.candidates)
-    names = np.where(status == "confirmed", class_column(candidates, None), None)
-    decided = np.flatnonzero(np.isin(status, ("confirmed", "rejected")))
-    decided = set(np.random.default_rng(seed).permutation(decided)[:MOST_CHIPS].tolist())
+    names = only_where(status == "confirmed", class_column(candidates, None))
+    every = np.flatnonzero(np.isin(status, ("confirmed", "rejected")))
+    decided = set(np.random.default_rng(seed).permutation(every)[:MOST_CHIPS].tolist())
     by_source: dict[str, dict[int, Array]] = defaultdict(dict)
     for row in range(len(candidates)):
         if found := sources.locate(candidates, row):
@@ -52,15 +53,33 @@ def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: i
         rows = np.array([row for row in located if status[row] != "rejected"], int)
         boxes = np.array([located[row] for row in rows]).reshape(-1, 4)
         for row in sorted(decided & set(located)):
-            view = best_view(sources.raster(source), located[row], None, detector, stored.record.get("settings", {}).get("gsd"), side_px)
+            view = best_view(
+                sources.raster(source),
+                located[row],
+                None,
+                detector,
+                stored.record.get("settings", {}).get("gsd"),
+                side_px,
+            )
             # Without a pixel size, training applies the card's scale to every image, so that is undone here.
             size = np.rint(np.divide(view.image.shape[1::-1], 1 if model.card.gsd_m else model.card.scale)).astype(int)
             frame, there = np.r_[0, 0, size], view.from_source(boxes) * np.tile(size / view.image.shape[1::-1], 2)
-            image = cv2.resize(view.image, size.tolist(), interpolation=cv2.INTER_CUBIC) if model.channels <= 4 else view.image
+            image = (
+                cv2.resize(view.image, size.tolist(), interpolation=cv2.INTER_CUBIC)
+                if model.channels <= 4
+                else view.image
+            )
             share = share_inside(there, frame)
-            labels = [(names[rows[i]] if share[i] > 0.6 else None, *intersection(there[i], frame).tolist()) for i in np.flatnonzero(share)]
+            labels = [
+                label(names[rows[i]] if share[i] > 0.6 else None, intersection(there[i], frame))
+                for i in np.flatnonzero(share)
+            ]
             site = f"{source} {(centres(located[row]) // (8 * side_px * view.scale[0])).tolist()}"
-            samples.append(Sample(save_lossless(folder / str(row), image), tuple(labels), site, source=source, gsd_m=model.card.gsd_m))
+            samples.append(
+                Sample(
+                    save_lossless(folder / str(row), image), tuple(labels), site, source=source, gsd_m=model.card.gsd_m
+                )
+            )
     return samples
 
 
@@ -69,17 +88,32 @@ def run(settings: Settings, progress: Progress) -> Result:
         stored = read_result(settings.candidates)
         model, status = model_of(stored.record, settings), statuses(stored.candidates)
         if "network" not in model.card.training:
-            raise ModelError(f"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train.")
+            raise ModelError(
+                f"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train."
+            )
         confirmed, rejected = (int((status == name).sum()) for name in ("confirmed", "rejected"))
         if not confirmed:
-            raise DatasetError(f"Nothing in {settings.candidates} is confirmed. A model that is only shown mistakes learns to find nothing.")
+            raise DatasetError(
+                f"Nothing in {settings.candidates} is confirmed. A model that is only shown mistakes learns to find "
+                f"nothing."
+            )
         log.info("Training on %d confirmed and %d rejected candidates.", confirmed, rejected)
-        with Sources(source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels) as sources:
+        with Sources(
+            source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels
+        ) as sources:
             samples = _chips(stored, sources, model, Path(folder), settings.seed)
-        classes = tuple(dict.fromkeys([*model.card.classes, *sorted({name for sample in samples for name in sample.names})]))
+        classes = tuple(
+            dict.fromkeys([*model.card.classes, *sorted({name for sample in samples for name in sample.names})])
+        )
         dataset = Dataset.joined([Dataset(samples, classes), read_datasets(settings.dataset)])
         given = {name: getattr(settings, name) for name in ("minutes", "steps", "seed", "output")}
-        given |= {"dataset": folder, "start": str(model.path), "learning_rate": GENTLE_RATE, "patience": 0, "augment": model.card.training["augment"]}
+        given |= {
+            "dataset": folder,
+            "start": str(model.path),
+            "learning_rate": GENTLE_RATE,
+            "patience": 0,
+            "augment": model.card.training["augment"],
+        }
         given |= {"crop": model.card.training["crop_px"], "scale": model.card.scale, "gsd": model.card.gsd_m}
         parted = splits.split(dataset, 0.2 if confirmed >= FEWEST_TO_VALIDATE else 0, seed=settings.seed)
         card = train(parted, TRAIN.settings(given), draft, progress)

@@ -33,14 +33,20 @@ def recipe(kitchen: Kitchen) -> Card:
     for photo in photos:
         mask, split = _water_of(photo, kitchen.scratch), "val" if photo in held_out else "train"
         for image_gsd_m, count in ((0.03, 300), (0.05, 300)) if split == "train" else ((0.03, 300),):
-            samples += kitchen.generate("synthesize", split, input=photo, mask=mask, image_gsd=image_gsd_m, count=count, **disc)
+            samples += kitchen.generate(
+                "synthesize", split, input=photo, mask=mask, image_gsd=image_gsd_m, count=count, **disc
+            )
     # Banks, boats and jetties too: a search without a water mask sees them.
     rest = [photo for photo in photos if photo not in held_out]
     samples += kitchen.generate("synthesize", input=rest, image_gsd=0.04, count=1200, **disc)
     samples += kitchen.generate("synthesize", input=data / "drone-lakeshore", count=600, **disc)
-    samples += kitchen.generate("synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=2000, **disc)
+    samples += kitchen.generate(
+        "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=2000, **disc
+    )
     return replace(
-        kitchen.train(samples, "disc", augment="overhead", colour="colour", gsd=GSD_M, crop=128, batch=24, visibility=0.5),
+        kitchen.train(
+            samples, "disc", augment="overhead", colour="colour", gsd=GSD_M, crop=128, batch=24, visibility=0.5
+        ),
         notes=(
             "A disc of 1.1 m in orange and black quarters, on the bottom of clear, shallow water, seen from above at "
             "up to about 10 cm a pixel. Trained and measured on drawn discs only: no photo of a real submerged disc "
@@ -48,7 +54,8 @@ def recipe(kitchen: Kitchen) -> Card:
         ),
         licence="GPL-3.0-or-later",
         credits=(
-            "River photos and water classes by Carbonneau and Dietrich, github.com/geojames/CNN-Supervised-Classification (MIT).",
+            "River photos and water classes by Carbonneau and Dietrich, "
+            "github.com/geojames/CNN-Supervised-Classification (MIT).",
             "Lakeshore photos by Piero Toffanin, github.com/pierotofy/drone_dataset_brighton_beach (BSD-2-Clause).",
             "Aerial Maritime Drone dataset by Roboflow (MIT).",
         ),

@@ -65,7 +65,11 @@ class Chips(QObject):
             box = feature.geometry().boundingBox()
             settings.setDestinationCrs(self._layer.crs())
             settings.setTransformContext(QgsProject.instance().transformContext())
-        shown = [layer for layer in QgsProject.instance().layerTreeRoot().checkedLayers() if isinstance(layer, QgsRasterLayer)]
+        shown = [
+            layer
+            for layer in QgsProject.instance().layerTreeRoot().checkedLayers()
+            if isinstance(layer, QgsRasterLayer)
+        ]
         metre = 1e-5 if settings.destinationCrs().isGeographic() else 1.0
         half = 1.25 * (max(box.width(), box.height()) or float(value(feature, "length_m") or 10) * metre)
         settings.setLayers(shown if raster is None else [raster])
@@ -82,7 +86,11 @@ class Chips(QObject):
         picture = QPixmap.fromImage(job.renderedImage())
         painter = QPainter(picture)
         painter.setPen(QColor(255, 0, 170, 150))
-        painter.drawRect(QRectF(*(CHIP_PX * side for side in ((1 - width) / 2, (1 - height) / 2, width, height))).adjusted(-2, -2, 2, 2))
+        painter.drawRect(
+            QRectF(*(CHIP_PX * side for side in ((1 - width) / 2, (1 - height) / 2, width, height))).adjusted(
+                -2, -2, 2, 2
+            )
+        )
         painter.end()
         self._done[identity] = picture
         if len(self._done) > KEPT:

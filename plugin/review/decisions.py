@@ -5,12 +5,13 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from qgis.core import QgsFeature, QgsFeatureRequest, QgsField, QgsGeometry, QgsVectorLayer, QgsVectorLayerUtils
-from qgis.PyQt.QtCore import QVariant
+from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsVectorLayer, QgsVectorLayerUtils
 
 from ..resources import tr
 
 SHOWN = ("name", "label", "confidence", "status", "note")
+# As a memory layer's source, because Qt 5 and Qt 6 name the type of a field differently.
+WRITTEN = "None?field=label:string(254)&field=status:string(254)&field=note:string(254)"
 
 
 class NotSaved(Exception):
@@ -31,7 +32,14 @@ def _candidate(feature: QgsFeature, columns: list[int]) -> Candidate:
     values = [*feature.attributes(), None]  # a missing field has the index -1
     name, label, confidence, status, note = (values[column] for column in columns)
     known = isinstance(confidence, (int, float))
-    return Candidate(feature.id(), str(name or feature.id()), str(label or ""), confidence if known else None, str(status or "new").strip().lower(), str(note or ""))
+    return Candidate(
+        feature.id(),
+        str(name or feature.id()),
+        str(label or ""),
+        confidence if known else None,
+        str(status or "new").strip().lower(),
+        str(note or ""),
+    )
 
 
 class Decisions:
@@ -40,7 +48,10 @@ class Decisions:
         self._undo: list[tuple[str, list[tuple[Candidate, Any]]]] = []
         request = QgsFeatureRequest().setFlags(QgsFeatureRequest.Flag.NoGeometry)
         columns = self._columns()
-        self.candidates = [_candidate(f, columns) for f in layer.getFeatures(request.setSubsetOfAttributes([c for c in columns if c >= 0]))]
+        self.candidates = [
+            _candidate(f, columns)
+            for f in layer.getFeatures(request.setSubsetOfAttributes([c for c in columns if c >= 0]))
+        ]
 
     def _columns(self) -> list[int]:
         return [self.layer.fields().lookupField(name) for name in SHOWN]
@@ -51,24 +62,43 @@ class Decisions:
         try:
             if self.layer.isModified():
                 raise NotSaved(tr("The layer has unsaved edits. Save or discard them first."))
-            missing = [QgsField(name, QVariant.String, len=254) for name in ("label", "status", "note") if provider.fields().lookupField(name) < 0]
+            missing = [
+                field
+                for field in QgsVectorLayer(WRITTEN, "", "memory").fields()
+                if provider.fields().lookupField(field.name()) < 0
+            ]
             if missing and provider.addAttributes(missing):
                 self.layer.updateFields()
             if provider.fields().lookupField("status") < 0 or not write(provider):
-                raise NotSaved(tr("The decision was NOT saved: the file is read-only, locked or full.") + " " + " ".join(provider.errors()[-1:]))
+                raise NotSaved(
+                    tr("The decision was NOT saved: the file is read-only, locked or full.")
+                    + " "
+                    + " ".join(provider.errors()[-1:])
+                )
         finally:
             self.writing = False
         self.layer.triggerRepaint()
 
     def _change(self, field: str, values: list[tuple[Candidate, Any]]) -> None:
-        self._written(lambda provider: provider.changeAttributeValues({one.id: {provider.fields().lookupField(field): value or None} for one, value in values}))
+        self._written(
+            lambda provider: provider.changeAttributeValues(
+                {one.id: {provider.fields().lookupField(field): value or None} for one, value in values}
+            )
+        )
         for candidate, value in values:
             setattr(candidate, field, value)
 
     def decide(self, candidates: list[Candidate], field: str, value: str) -> None:
         before = [(candidate, getattr(candidate, field)) for candidate in candidates]
         self._change(field, [(candidate, value) for candidate in candidates])
-        self._undo.append((field, before))
+        # A note is saved at each key, and undone as a whole.
+        if (
+            field != "note"
+            or not self._undo
+            or self._undo[-1][0] != field
+            or self._undo[-1][1][0][0] is not candidates[0]
+        ):
+            self._undo.append((field, before))
 
     def add(self, geometry: QgsGeometry, values: dict[str, Any]) -> Candidate:
         taken = {candidate.name for candidate in self.candidates}

@@ -21,9 +21,14 @@ class Filters(QWidget):
         self.slider, self.counts, self._lowest = QSlider(Qt.Orientation.Horizontal), QLabel(), QLabel()
         self.slider.setRange(0, 100)
         self.counts.setWordWrap(True)
-        for status, name in {None: tr("Any status"), **status_names()}.items():
+        for status, name in [(None, tr("Any status")), *status_names().items()]:
             self.status.addItem(name, status)
-        orders = {"": tr("Most confident"), "weakest": tr("Least confident"), "label": tr("By class"), "status": tr("By status")}
+        orders = {
+            "": tr("Most confident"),
+            "weakest": tr("Least confident"),
+            "label": tr("By class"),
+            "status": tr("By status"),
+        }
         for key, name in orders.items():
             self.order.addItem(name, key)
         layout = QGridLayout(self)
@@ -46,9 +51,20 @@ class Filters(QWidget):
         self.label.blockSignals(False)
 
     def apply(self, candidates: list[Candidate]) -> list[Candidate]:
-        label, status, order, lowest = self.label.currentData(), self.status.currentData(), self.order.currentData(), self.slider.value() / 100
+        label, status, order, lowest = (
+            self.label.currentData(),
+            self.status.currentData(),
+            self.order.currentData(),
+            self.slider.value() / 100,
+        )
         self._lowest.setText(tr("Confidence ≥ {value:.2f}").format(value=lowest))
-        shown = [c for c in candidates if (c.confidence is None or c.confidence >= lowest) and label in (None, c.label) and status in (None, c.status)]
+        shown = [
+            c
+            for c in candidates
+            if (c.confidence is None or c.confidence >= lowest)
+            and label in (None, c.label)
+            and status in (None, c.status)
+        ]
         shown.sort(key=lambda c: 2.0 if c.confidence is None else c.confidence, reverse=order != "weakest")
         if order in ("label", "status"):
             shown.sort(key=lambda c: getattr(c, order))
@@ -57,4 +73,6 @@ class Filters(QWidget):
     def count(self, shown: list[Candidate], total: int) -> None:
         counts = Counter(candidate.status for candidate in shown)
         listed = ", ".join(f"{name} {counts[status]}" for status, name in status_names().items())
-        self.counts.setText(tr("{shown} of {total} shown: {counts}").format(shown=len(shown), total=total, counts=listed))
+        self.counts.setText(
+            tr("{shown} of {total} shown: {counts}").format(shown=len(shown), total=total, counts=listed)
+        )

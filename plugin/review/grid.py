@@ -39,7 +39,9 @@ class Cells(QAbstractTableModel):
         return int(index.row() * self.columns + index.column())
 
     def at(self, index: QModelIndex) -> Candidate | None:
-        return self.candidates[self.place(index)] if index.isValid() and self.place(index) < len(self.candidates) else None
+        return (
+            self.candidates[self.place(index)] if index.isValid() and self.place(index) < len(self.candidates) else None
+        )
 
 
 class _Cell(QStyledItemDelegate):
@@ -60,10 +62,16 @@ class _Cell(QStyledItemDelegate):
             painter.setPen(QColor("white"))
             painter.drawText(band, Qt.AlignmentFlag.AlignCenter, status_names().get(candidate.status, candidate.status))
         score = "" if candidate.confidence is None else f"{candidate.confidence:.2f}"
-        painter.setPen(option.palette.color(QPalette.ColorRole.HighlightedText if selected else QPalette.ColorRole.Text))
+        painter.setPen(
+            option.palette.color(QPalette.ColorRole.HighlightedText if selected else QPalette.ColorRole.Text)
+        )
         for row, text in enumerate((f"{candidate.name}  {score}", candidate.label + " *" * bool(candidate.note))):
             shortened = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, CHIP_PX)
-            painter.drawText(QRect(frame.left(), frame.bottom() + 2 + row * line, CHIP_PX, line), Qt.AlignmentFlag.AlignCenter, shortened)
+            painter.drawText(
+                QRect(frame.left(), frame.bottom() + 2 + row * line, CHIP_PX, line),
+                Qt.AlignmentFlag.AlignCenter,
+                shortened,
+            )
 
 
 class Grid(QTableView):

@@ -29,7 +29,12 @@ def read_record(path: Path) -> dict[str, Any]:
         beside = path.with_name(f"{path.name}.run.json")
         return json.loads(beside.read_text(encoding="utf-8")) if beside.is_file() else {}
     try:
-        rows = QgsProviderRegistry.instance().providerMetadata("ogr").createConnection(str(path), {}).executeSql("SELECT metadata FROM gpkg_metadata")
+        rows = (
+            QgsProviderRegistry.instance()
+            .providerMetadata("ogr")
+            .createConnection(str(path), {})
+            .executeSql("SELECT metadata FROM gpkg_metadata")
+        )
     except QgsProviderConnectionException:
         return {}
     found = re.findall(rf'key="{RECORD_KEY}">(.*?)</MDI>', "".join(str(row[0]) for row in rows), re.DOTALL)
@@ -53,7 +58,9 @@ class Imagery:
         if self._file is None or not source:
             return None
         was = Path(self._inputs.get(source, {}).get("path", source))
-        return next((path for path in (was, self._file.parent / source, self._file.with_name(was.name)) if path.is_file()), None)
+        return next(
+            (path for path in (was, self._file.parent / source, self._file.with_name(was.name)) if path.is_file()), None
+        )
 
     def in_project(self, source: str | None) -> QgsRasterLayer | None:
         path = self.path(source)
@@ -74,7 +81,7 @@ class Imagery:
 
 
 def pixel_box(feature: QgsFeature, raster: QgsRasterLayer | None) -> QgsRectangle | None:
-    """Where QGIS draws the candidate's pixels, if it shows the raster with no georeference, as it does a drone photo."""
+    """Where QGIS draws the candidate's pixels, in a raster that to QGIS has no georeference."""
     x0, y0, x1, y1 = (value(feature, name) for name in ("px_xmin", "px_ymin", "px_xmax", "px_ymax"))
     if raster is None or x0 is None or not is_plain_image(raster):
         return None

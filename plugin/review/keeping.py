@@ -16,11 +16,13 @@ from .decisions import NotSaved
 
 def is_temporary(layer: QgsVectorLayer) -> bool:
     path = file_of(layer)
-    return layer.providerType() == "memory" or (path is not None and Path(QgsProcessingUtils.tempFolder()).resolve() in path.parents)
+    return layer.providerType() == "memory" or (
+        path is not None and Path(QgsProcessingUtils.tempFolder()).resolve() in path.parents
+    )
 
 
 def keep(layer: QgsVectorLayer, folder: Path) -> Path:
-    """Copy the layer to a new file in `folder`, with its coverage and record if it has them, and use that from now on."""
+    """Copy the layer to a new file in `folder`, with any coverage and record, and use that from now on."""
     folder.mkdir(parents=True, exist_ok=True)
     source = file_of(layer)
     path = next(path for number in range(1, 10**6) if not (path := folder / f"review_{number}.gpkg").exists())
@@ -31,7 +33,9 @@ def keep(layer: QgsVectorLayer, folder: Path) -> Path:
     else:
         options = QgsVectorFileWriter.SaveVectorOptions()
         options.layerName, uri = "candidates", f"{path}{LAYER_MARK}candidates"
-        error, message = QgsVectorFileWriter.writeAsVectorFormatV3(layer, str(path), QgsProject.instance().transformContext(), options)[:2]
+        error, message = QgsVectorFileWriter.writeAsVectorFormatV3(
+            layer, str(path), QgsProject.instance().transformContext(), options
+        )[:2]
         if error != QgsVectorFileWriter.WriterError.NoError:
             raise NotSaved(tr("Cannot write {path}: {cause}").format(path=path, cause=message))
     layer.setDataSource(uri, layer.name(), "ogr", QgsDataProvider.ProviderOptions())

@@ -32,7 +32,7 @@ class Panel(QgsDockWidget):
         self.iface = iface
         self.decisions: Decisions | None = None
         self.layers, self.filters, self.grid, self.note = QgsMapLayerComboBox(), Filters(), Grid(), QLineEdit()
-        self.layers.setFilters(Qgis.LayerFilter.PolygonLayer | Qgis.LayerFilter.PointLayer)
+        self.layers.setFilters(Qgis.LayerFilters(Qgis.LayerFilter.PolygonLayer | Qgis.LayerFilter.PointLayer))
         self.layers.setAllowEmptyLayer(True)
         self.layers.setLayer(None)
         self.note.setPlaceholderText(tr("Note (N)"))
@@ -78,8 +78,16 @@ class Panel(QgsDockWidget):
         return layout
 
     def take_active_layer(self) -> None:
-        options = [self.iface.activeLayer(), self.layers.currentLayer(), *QgsProject.instance().layerTreeRoot().layerOrder()]
-        found = (layer for layer in options if isinstance(layer, QgsVectorLayer) and layer.fields().lookupField("confidence") >= 0)
+        options = [
+            self.iface.activeLayer(),
+            self.layers.currentLayer(),
+            *QgsProject.instance().layerTreeRoot().layerOrder(),
+        ]
+        found = (
+            layer
+            for layer in options
+            if isinstance(layer, QgsVectorLayer) and layer.fields().lookupField("confidence") >= 0
+        )
         self.layers.setLayer(next(found, None))
         self.grid.setFocus()
 
@@ -111,7 +119,9 @@ class Panel(QgsDockWidget):
     def _keep(self, layer: QgsVectorLayer) -> None:
         with self._saving():
             path = keeping.keep(layer, Path(QgsProject.instance().homePath() or environment.home() / "reviews"))
-            message = tr("The layer was temporary. So that no decision is lost, it is now kept in {path}").format(path=path)
+            message = tr("The layer was temporary. So that no decision is lost, it is now kept in {path}").format(
+                path=path
+            )
             self.iface.messageBar().pushMessage("Bathyscope", escape(message), Qgis.MessageLevel.Info, 0)
 
     @property
@@ -182,7 +192,11 @@ class Panel(QgsDockWidget):
     def _add(self, box: QgsRectangle) -> None:
         self.drawing.clearRubberBand()
         labels = self._labels()
-        if self.decisions is None or box.isEmpty() or not (label := labels[0] if len(labels) == 1 else self._ask_label()):
+        if (
+            self.decisions is None
+            or box.isEmpty()
+            or not (label := labels[0] if len(labels) == 1 else self._ask_label())
+        ):
             return
         layer = self.decisions.layer
         geometry, values = mapping.drawn(self.iface, layer, box)

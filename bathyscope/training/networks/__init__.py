@@ -31,6 +31,7 @@ def build(blueprint: Blueprint) -> Network:
             raise
         raise ModelError(
             f"The pretrained weights of {blueprint.name} cannot be had from {blueprint.pretrained} "
-            f"({str(error).strip().splitlines()[0]}). Pass --pretrained with a folder that holds them, or --pretrained none."
+            f"({str(error).strip().splitlines()[0]}). Pass --pretrained with a folder that holds them, or "
+            f"--pretrained none."
         ) from error
     return network

@@ -97,7 +97,9 @@ def without_ignored(images: Tensor, crops: list[Crop]) -> Tensor:
 
 def from_timm(name: str, source: str, **options: Any) -> nn.Module:
     if source not in ("hub", "none"):
-        options["pretrained_cfg_overlay"] = {"file": str(Path(source, "model.safetensors") if Path(source).is_dir() else source)}
+        options["pretrained_cfg_overlay"] = {
+            "file": str(Path(source, "model.safetensors") if Path(source).is_dir() else source)
+        }
     return timm.create_model(name, pretrained=source != "none", **options)
 
 

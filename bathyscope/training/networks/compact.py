@@ -1,6 +1,5 @@
 """A small, fully convolutional detector: MobileNetV4, a top-down neck, and a heat map of centres at stride 8."""
 
-
 import numpy as np
 import torch
 from torch import Tensor, nn

@@ -24,10 +24,18 @@ class ContextGuided(nn.Module):
     def __init__(self, inputs: int, outputs: int) -> None:
         super().__init__()
         self.halve = Conv(inputs, outputs, 3, 2)
-        self.local, self.around = (nn.Conv2d(outputs, outputs, 3, padding=d, dilation=d, groups=outputs, bias=False) for d in (1, 2))
+        self.local, self.around = (
+            nn.Conv2d(outputs, outputs, 3, padding=d, dilation=d, groups=outputs, bias=False) for d in (1, 2)
+        )
         self.join = nn.Sequential(nn.BatchNorm2d(2 * outputs), nn.SiLU(), Conv(2 * outputs, outputs))
         narrow = max(4, outputs // 16)
-        self.weights = nn.Sequential(nn.AdaptiveAvgPool2d(1), nn.Conv2d(outputs, narrow, 1), nn.ReLU(), nn.Conv2d(narrow, outputs, 1), nn.Sigmoid())
+        self.weights = nn.Sequential(
+            nn.AdaptiveAvgPool2d(1),
+            nn.Conv2d(outputs, narrow, 1),
+            nn.ReLU(),
+            nn.Conv2d(narrow, outputs, 1),
+            nn.Sigmoid(),
+        )
 
     def forward(self, features: Tensor) -> Tensor:
         features = self.halve(features)
@@ -49,7 +57,9 @@ class PartialBlock(nn.Module):
 
 
 def _group_normed(inputs: int, kernel: int) -> nn.Module:
-    return nn.Sequential(nn.Conv2d(inputs, HEAD_WIDTH, kernel, padding=kernel // 2, bias=False), nn.GroupNorm(16, HEAD_WIDTH), nn.SiLU())
+    return nn.Sequential(
+        nn.Conv2d(inputs, HEAD_WIDTH, kernel, padding=kernel // 2, bias=False), nn.GroupNorm(16, HEAD_WIDTH), nn.SiLU()
+    )
 
 
 class SharedHead(Detect):
@@ -68,7 +78,11 @@ class SharedHead(Detect):
     def forward_head(self, x: list[Tensor], box_head: nn.Module, cls_head: nn.Module) -> dict[str, Any]:
         levels = [self.shared(each(features)) for each, features in zip(self.each, x, strict=True)]
         boxes = [box_head(features).flatten(2) * self.scales[level] for level, features in enumerate(levels)]
-        return {"boxes": torch.cat(boxes, 2), "scores": torch.cat([cls_head(features).flatten(2) for features in levels], 2), "feats": x}
+        return {
+            "boxes": torch.cat(boxes, 2),
+            "scores": torch.cat([cls_head(features).flatten(2) for features in levels], 2),
+            "feats": x,
+        }
 
 
 def _replace(layers: nn.Sequential, index: int, new: nn.Module) -> None:

@@ -33,10 +33,15 @@ class DeformableDetr(Network):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         small, source = blueprint.name.endswith("-small"), blueprint.pretrained
-        labels = {"id2label": dict(enumerate(blueprint.classes)), "label2id": {name: i for i, name in enumerate(blueprint.classes)}}
+        labels = {
+            "id2label": dict(enumerate(blueprint.classes)),
+            "label2id": {name: i for i, name in enumerate(blueprint.classes)},
+        }
         if small or source == "none":
             backbone = TimmBackboneConfig(backbone="resnet18" if small else "resnet50", out_indices=[2, 3, 4])
-            self.detector = DeformableDetrForObjectDetection(DeformableDetrConfig(backbone_config=backbone, **labels, **(SMALL if small else {})))
+            self.detector = DeformableDetrForObjectDetection(
+                DeformableDetrConfig(backbone_config=backbone, **labels, **(SMALL if small else {}))
+            )
             self.learning_rate, self.batch = 4e-4, 8
             if source != "none":
                 resnet = next(module for module in self.detector.modules() if hasattr(module, "layer4"))

@@ -27,7 +27,9 @@ def _small(source: str, options: dict[str, Any]) -> FasterRCNN:
 def _full(source: str, options: dict[str, Any]) -> FasterRCNN:
     detector = fasterrcnn_resnet50_fpn(weights=None, weights_backbone=None, **options)
     if source == "hub":
-        detector.load_state_dict(FasterRCNN_ResNet50_FPN_Weights.COCO_V1.get_state_dict(progress=False, check_hash=True))
+        detector.load_state_dict(
+            FasterRCNN_ResNet50_FPN_Weights.COCO_V1.get_state_dict(progress=False, check_hash=True)
+        )
     elif source != "none":
         files = sorted(Path(source).glob("fasterrcnn_resnet50_fpn*.pth")) or [Path(source)]
         detector.load_state_dict(torch.load(files[0], weights_only=True))
@@ -42,7 +44,12 @@ class FasterRcnn(Network):
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
-        options = {"min_size": blueprint.crop_px, "max_size": blueprint.crop_px, "image_mean": [0] * 3, "image_std": [1] * 3}
+        options = {
+            "min_size": blueprint.crop_px,
+            "max_size": blueprint.crop_px,
+            "image_mean": [0] * 3,
+            "image_std": [1] * 3,
+        }
         options |= {"box_score_thresh": 0.001, "box_detections_per_img": 300}
         self.detector = (_small if blueprint.name.endswith("-small") else _full)(blueprint.pretrained, options)
         heads = self.detector.roi_heads

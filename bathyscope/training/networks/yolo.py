@@ -38,7 +38,12 @@ class Yolo(Network):
         blueprint = self.blueprint
         try:
             # The u in yolov5nu marks weights; the network itself has no u in its name.
-            return kind(f"{(name or blueprint.name).removesuffix('u')}.yaml", blueprint.channels, len(blueprint.classes), verbose=False)
+            return kind(
+                f"{(name or blueprint.name).removesuffix('u')}.yaml",
+                blueprint.channels,
+                len(blueprint.classes),
+                verbose=False,
+            )
         except FileNotFoundError:
             raise SettingsError(f"Ultralytics {ultralytics_version} has no detector called {blueprint.name}.") from None
 
@@ -66,9 +71,24 @@ class Yolo(Network):
         return self.detector.loss(batch)[0].sum() / len(crops)
 
     def looking_layers(self) -> list[nn.Module]:
-        return [] if self.card["layout"] == "rtdetr" else [self.detector.model[index] for index in self.detector.model[-1].f]
+        return (
+            []
+            if self.card["layout"] == "rtdetr"
+            else [self.detector.model[index] for index in self.detector.model[-1].f]
+        )
 
     def metadata(self) -> dict[str, str]:
         blueprint = self.blueprint
-        facts = {"task": "detect", "head": type(self.detector.model[-1]).__name__, "stride": 32, "batch": 1, "channels": blueprint.channels}
-        return {k: str(v) for k, v in (facts | {"imgsz": [blueprint.crop_px] * 2, "names": dict(enumerate(blueprint.classes))}).items()}
+        facts = {
+            "task": "detect",
+            "head": type(self.detector.model[-1]).__name__,
+            "stride": 32,
+            "batch": 1,
+            "channels": blueprint.channels,
+        }
+        return {
+            k: str(v)
+            for k, v in (
+                facts | {"imgsz": [blueprint.crop_px] * 2, "names": dict(enumerate(blueprint.classes))}
+            ).items()
+        }

@@ -17,7 +17,7 @@ class Geometry:
         return np.arange(0.5, columns, dtype=np.float32) + np.float32(self.near)
 
     def column(self, ground: Array, height: Array | float, rows: Array | slice = slice(None)) -> Array:
-        """Where the echo from a point appears. What stands up is nearer to the sonar, and so leans towards the track."""
+        """Where the echo from a point appears. What stands up is nearer, and so leans towards the track."""
         altitude = self.altitude[rows, 0] if isinstance(rows, np.ndarray) else self.altitude
         squared = ground**2 + (altitude - height) ** 2
         return np.sqrt(squared if self.slant else np.maximum(squared - altitude**2, 0)) - np.float32(self.near)
@@ -59,7 +59,9 @@ def insonify(height: Array, geometry: Geometry) -> tuple[Array, Array, Array]:
     return against_flat * (ground / np.sqrt(flat_squared) if geometry.slant else 1), near, far
 
 
-def shadow_of_floating(rows: Array, ground: Array, under: Array, top: Array, geometry: Geometry, shape: tuple[int, ...]) -> Array:
+def shadow_of_floating(
+    rows: Array, ground: Array, under: Array, top: Array, geometry: Geometry, shape: tuple[int, ...]
+) -> Array:
     """The share of the sound that still reaches the bed, as pictured, behind cells that hang above it."""
     altitude = geometry.altitude[rows, 0]
     start, end = (

@@ -15,6 +15,7 @@ from bathyscope.boxes import Array, polygons
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.vectors import write_layer
 from bathyscope.datasets.making import Maker, making
+from bathyscope.datasets.sample import label
 from bathyscope.detectors import runtimes
 from bathyscope.errors import ImageryError, SettingsError
 from bathyscope.geodesy import WGS84, project, utm_at
@@ -30,13 +31,13 @@ MOSAIC_SONAR = Sonar(speckle=0.25, grain_px=(1.3, 1.1), blur_px=(0.6, 0.5), floo
 AT_ONCE = 64
 
 
-def _real_seabed(path: Path, size_px: int, random: np.random.Generator) -> Array:
+def _real_seabed(path: Path, size_px: int, rng: np.random.Generator) -> Array:
     """A stretch of the recording, across its whole width, brought to the frame's width."""
     with gdal_settings(), Raster(path, Reading(1)) as raster:
         width, height = raster.size
         if min(width, height) < 32:
             raise ImageryError(f"{path} is too small to serve as seabed.")
-        top = int(random.integers(max(1, height - width + 1)))
+        top = int(rng.integers(max(1, height - width + 1)))
         image = raster.read((0, top, width, min(height, top + width))).values[..., 0]
     return cv2.resize(image, (size_px, max(32, len(image) * size_px // width)), interpolation=cv2.INTER_AREA)
 
@@ -47,15 +48,18 @@ def _frames(settings: Settings, brief: Brief, count: int) -> Iterator[tuple[Arra
     runtimes.keep_freed_memory()
 
     def frame(index: int) -> tuple[Array, Array, str]:
-        random, site = np.random.default_rng((settings.seed, index)), f"simulated {settings.seed}-{index % 50}"
-        sonar = MOSAIC_SONAR if settings.view == "mosaic" else Sonar.any(random)
+        rng, site = np.random.default_rng((settings.seed, index)), f"simulated {settings.seed}-{index % 50}"
+        sonar = MOSAIC_SONAR if settings.view == "mosaic" else Sonar.any(rng)
         if seabeds:
             path = seabeds[index % len(seabeds)]
-            (image, boxes), site = scenes.into_real(_real_seabed(path, settings.size, random), brief, sonar, random), path.stem
+            (image, boxes), site = (
+                scenes.into_real(_real_seabed(path, settings.size, rng), brief, sonar, rng),
+                path.stem,
+            )
         elif settings.view == "close-up":
-            image, boxes = scenes.close_up(brief, sonar, random)
+            image, boxes = scenes.close_up(brief, sonar, rng)
         else:
-            image, boxes = scenes.swath(brief, settings.size, sonar, settings.view == "waterfall", random)
+            image, boxes = scenes.swath(brief, settings.size, sonar, settings.view == "waterfall", rng)
         return scenes.clipped(image) if settings.clipping else image, boxes, site
 
     with ThreadPoolExecutor(runtimes.cores()) as pool:
@@ -80,9 +84,11 @@ def _mosaic(maker: Maker, settings: Settings, brief: Brief, gsd_m: float, progre
             maker.show(image, boxes)
             progress((index + 1) / (lines * rows))
     boxes = np.concatenate(parts)
-    maker.register(path, [(brief.target, *box) for box in boxes.tolist()], "mosaic", "simulated")
+    maker.register(path, [label(brief.target, box) for box in boxes], "mosaic", "simulated")
     outlines = polygons(boxes[:, [0, 3, 2, 1]] * (gsd_m, -gsd_m, gsd_m, -gsd_m) + (west, north, west, north))
-    write_layer(maker.root / "truth.gpkg", Layer(outlines, {"label": np.full(len(boxes), brief.target, object)}, crs), "truth")
+    write_layer(
+        maker.root / "truth.gpkg", Layer(outlines, {"label": np.full(len(boxes), brief.target, object)}, crs), "truth"
+    )
 
 
 def run(settings: Settings, progress: Progress) -> Result:
@@ -103,6 +109,6 @@ def run(settings: Settings, progress: Progress) -> Result:
             _mosaic(maker, settings, brief, gsd_m, progress)
         else:
             for index, (image, boxes, site) in enumerate(_frames(settings, brief, settings.count)):
-                maker.add(image, [(settings.target, *box) for box in boxes.tolist()], site, "simulated")
+                maker.add(image, [label(brief.target, box) for box in boxes], site, "simulated")
                 progress((index + 1) / settings.count)
     return maker.result()

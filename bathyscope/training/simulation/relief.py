@@ -32,22 +32,22 @@ class Relief:
         return Relief((height * inside)[crop], (reflectivity * inside)[crop], self.lift * scale)
 
 
-def noise(shape: tuple[int, ...], grain_px: float | tuple[float, float], random: Generator) -> Array:
+def noise(shape: tuple[int, ...], grain_px: float | tuple[float, float], rng: Generator) -> Array:
     """Smooth, with a mean of 0 and a deviation of about 1."""
     cells = (np.divide(shape, grain_px) + 3).astype(int)
     how = cv2.INTER_CUBIC if np.max(grain_px) > 3 else cv2.INTER_LINEAR
-    return cv2.resize(random.standard_normal(cells, np.float32), shape[::-1], interpolation=how)
+    return cv2.resize(rng.standard_normal(cells, np.float32), shape[::-1], interpolation=how)
 
 
-def fractal(shape: tuple[int, ...], grain_px: float, random: Generator, octaves: int = 3, fading: float = 0.45) -> Array:
-    total = noise(shape, grain_px, random)
+def fractal(shape: tuple[int, ...], grain_px: float, rng: Generator, octaves: int = 3, fading: float = 0.45) -> Array:
+    total = noise(shape, grain_px, rng)
     for octave in range(1, octaves):
-        total += fading**octave * noise(shape, max(1.5, grain_px / 2.5**octave), random)
+        total += fading**octave * noise(shape, max(1.5, grain_px / 2.5**octave), rng)
     return total
 
 
-def log_uniform(low: float, high: float, random: Generator) -> float:
-    return float(np.exp(random.uniform(np.log(low), np.log(high))))
+def log_uniform(low: float, high: float, rng: Generator) -> float:
+    return float(np.exp(rng.uniform(np.log(low), np.log(high))))
 
 
 def limb(height: Array, start: Array, end: Array, radius: float, flatten: float = 1.0) -> None:
@@ -59,6 +59,6 @@ def limb(height: Array, start: Array, end: Array, radius: float, flatten: float 
     np.maximum(height, np.where(inside > 0, flatten * (radius + np.sqrt(inside.clip(0))), 0), out=height)
 
 
-def solid(height: Array, brightness: float, random: Generator, lift: float = 0.0) -> Relief:
-    mottle = np.exp(0.3 * noise(height.shape, 3, random))
+def solid(height: Array, brightness: float, rng: Generator, lift: float = 0.0) -> Relief:
+    mottle = np.exp(0.3 * noise(height.shape, 3, rng))
     return Relief(height, (height > 0) * mottle * np.float32(brightness), lift)

@@ -24,10 +24,10 @@ class Brief:
     length_px: float  # of a typical one
     bed: str = "any"
 
-    def draw(self, random: Generator) -> Relief:
+    def draw(self, rng: Generator) -> Relief:
         if self.target == "person":
-            return figures.person(self.length_px * log_uniform(0.8, 1.25, random), random)
-        return wreck(self.length_px * log_uniform(0.6, 1.6, random), random)
+            return figures.person(self.length_px * log_uniform(0.8, 1.25, rng), rng)
+        return wreck(self.length_px * log_uniform(0.6, 1.6, rng), rng)
 
 
 @dataclass(frozen=True)
@@ -60,23 +60,23 @@ class Sonar:
     knee: float = 150.0  # the grey above which the display compresses
 
     @staticmethod
-    def any(random: Generator) -> "Sonar":
+    def any(rng: Generator) -> "Sonar":
         return Sonar(
-            log_uniform(0.06, 0.55, random),
-            (log_uniform(1, 2.2, random), log_uniform(1, 1.8, random)),
-            (log_uniform(0.3, 1.2, random), log_uniform(0.3, 0.9, random)),
-            log_uniform(0.005, 0.35, random),
-            random.uniform(0.07, 0.6),
-            random.uniform(0.4, 1.0),
-            random.uniform(40, 230),
+            log_uniform(0.06, 0.55, rng),
+            (log_uniform(1, 2.2, rng), log_uniform(1, 1.8, rng)),
+            (log_uniform(0.3, 1.2, rng), log_uniform(0.3, 0.9, rng)),
+            log_uniform(0.005, 0.35, rng),
+            rng.uniform(0.07, 0.6),
+            rng.uniform(0.4, 1.0),
+            rng.uniform(40, 230),
         )
 
-    def heard(self, echoes: Array, random: Generator) -> Array:
+    def heard(self, echoes: Array, rng: Generator) -> Array:
         echoes = cv2.GaussianBlur(echoes, (0, 0), self.blur_px[1], sigmaY=self.blur_px[0])
-        return echoes * np.exp(self.speckle * noise(echoes.shape, self.grain_px, random))
+        return echoes * np.exp(self.speckle * noise(echoes.shape, self.grain_px, rng))
 
-    def shown(self, echoes: Array, random: Generator) -> Array:
-        return _soft_top(255 * self.level * self.heard(echoes + self.floor, random) ** self.gamma, self.knee)
+    def shown(self, echoes: Array, rng: Generator) -> Array:
+        return _soft_top(255 * self.level * self.heard(echoes + self.floor, rng) ** self.gamma, self.knee)
 
 
 def _soft_top(grey: Array, knee: float) -> Array:
@@ -89,19 +89,21 @@ def clipped(image: Array) -> Array:
     return np.where(image > CLIP_ABOVE, image - CLIP_BY * (image - np.float32(CLIP_ABOVE)), image).astype(np.uint8)
 
 
-def clutter(brief: Brief, area_px: int, random: Generator) -> list[Relief]:
+def clutter(brief: Brief, area_px: int, rng: Generator) -> list[Relief]:
     size, plenty = (brief.length_px, 2.5) if brief.target == "person" else (0.45 * brief.length_px, 1)
     kinds = ((figures.rock, 0.2, 1.1), (figures.rock, 0.1, 0.4), (figures.timber, 0.7, 2.5), (figures.tyre, 0.3, 0.55))
-    chosen = random.choice(len(kinds), random.poisson(plenty * log_uniform(0.5, 8, random) * area_px / 2**17), p=(0.45, 0.3, 0.17, 0.08))
-    return [kinds[k][0](size * log_uniform(*kinds[k][1:], random), random) for k in chosen]
+    chosen = rng.choice(
+        len(kinds), rng.poisson(plenty * log_uniform(0.5, 8, rng) * area_px / 2**17), p=(0.45, 0.3, 0.17, 0.08)
+    )
+    return [kinds[k][0](size * log_uniform(*kinds[k][1:], rng), rng) for k in chosen]
 
 
-def _free_place(thing: Relief, taken: Array, columns: tuple[int, int], random: Generator) -> tuple[slice, slice] | None:
+def _free_place(thing: Relief, taken: Array, columns: tuple[int, int], rng: Generator) -> tuple[slice, slice] | None:
     depth, width = thing.height.shape
     if depth > len(taken) or width > columns[1] - columns[0]:
         return None
     for _ in range(10):
-        y, x = random.integers((0, columns[0]), (len(taken) - depth + 1, columns[1] - width + 1))
+        y, x = rng.integers((0, columns[0]), (len(taken) - depth + 1, columns[1] - width + 1))
         if not taken[y : y + depth, x : x + width].any():
             taken[y : y + depth, max(0, x - width // 2) : x + 2 * width] = True  # nothing hides in another's shadow
             return np.s_[y : y + depth, x : x + width]
@@ -109,18 +111,23 @@ def _free_place(thing: Relief, taken: Array, columns: tuple[int, int], random: G
 
 
 def listen(
-    ground: Relief, targets: list[Relief], others: list[Relief], geometry: Geometry, columns: tuple[int, int], random: Generator
+    ground: Relief,
+    targets: list[Relief],
+    others: list[Relief],
+    geometry: Geometry,
+    columns: tuple[int, int],
+    rng: Generator,
 ) -> Side:
     """The things are put at random between two columns of the ground. One that finds no room is left out."""
     height, shape, altitude = ground.height.copy(), ground.height.shape, float(geometry.altitude.min())
     shine, taken = np.zeros(shape, np.float32), np.zeros(shape, bool)
     floating, passing, echoes = np.zeros(shape, np.float32), np.ones(shape, np.float32), list[Array]()
     for index, thing in enumerate([*targets, *others]):
-        if (place := _free_place(thing, taken, columns, random)) is None or not thing.reflectivity.any():
+        if (place := _free_place(thing, taken, columns, rng)) is None or not thing.reflectivity.any():
             continue
         y, x = np.nonzero(thing.reflectivity)
         rows, cells, brightness = y + place[0].start, x + place[1].start, thing.reflectivity[y, x]
-        tilt = (x - x.mean()) * random.normal() + (y - y.mean()) * random.normal()
+        tilt = (x - x.mean()) * rng.normal() + (y - y.mean()) * rng.normal()
         under = thing.lift * (0.65 + 0.35 * tilt / max(np.abs(tilt).max(), 1e-6))
         across = geometry.ground(shape[1])[cells]
         ceiling = altitude * min(0.6, thing.shadow_px / (thing.shadow_px + across.mean()) or 1)  # the tow clears it
@@ -134,28 +141,32 @@ def listen(
             height[rows, cells], shine[rows, cells] = top, brightness
         at = geometry.column(across, top, rows)
         # Sound that bounces inside a structure, or passes through it, lights a little of every part.
-        floating += acoustics.spread(brightness * (0.7 if thing.lift else log_uniform(0.02, 0.5, random)), rows, at - 0.5, at + 0.5, shape)
+        floating += acoustics.spread(
+            brightness * (0.7 if thing.lift else log_uniform(0.02, 0.5, rng)), rows, at - 0.5, at + 0.5, shape
+        )
         if thing.shadow_px:
             at, rows = np.r_[at, shadow], np.r_[rows, rows]
         if index < len(targets) and (in_view := (at > 0.5) & (at < shape[1] - 0.5)).any():
             echoes.append(np.c_[at, rows + 0.5][in_view])
     echo, near, far = acoustics.insonify(height, geometry)
-    from_bed = acoustics.spread(echo * ground.reflectivity * (shine == 0), np.arange(shape[0])[:, None], near, far, shape)
+    from_bed = acoustics.spread(
+        echo * ground.reflectivity * (shine == 0), np.arange(shape[0])[:, None], near, far, shape
+    )
     on = np.nonzero(shine)
     from_objects = acoustics.spread(echo[on] ** 0.7 * shine[on], on[0], near[on], far[on], shape)
     return Side(from_bed * passing, from_objects + floating, echoes)
 
 
-def _ground(brief: Brief, shape: tuple[int, int], random: Generator) -> Relief:
-    return bed(random.choice(BEDS, p=(0.42, 0.18, 0.22, 0.18)) if brief.bed == "any" else brief.bed, shape, random)
+def _ground(brief: Brief, shape: tuple[int, int], rng: Generator) -> Relief:
+    return bed(rng.choice(BEDS, p=(0.42, 0.18, 0.22, 0.18)) if brief.bed == "any" else brief.bed, shape, rng)
 
 
-def _gain(geometry: Geometry, shape: tuple[int, int], random: Generator) -> Array:
+def _gain(geometry: Geometry, shape: tuple[int, int], rng: Generator) -> Array:
     """The beam pattern and the range loss that the sonar's own gain leaves, and the stripes of a rolling tow."""
     outward = np.linspace(0, 1, shape[1], dtype=np.float32)
-    lobes = np.sin(outward * random.uniform(8, 60)) * np.exp(-5 * outward) * random.uniform(0, 0.4) * (geometry.near == 0)
-    roll = noise((shape[0], 1), log_uniform(1, 25, random), random) * log_uniform(0.01, 0.25, random)
-    return np.exp(lobes + (0.4 - outward) * random.uniform(-0.3, 1.6) + roll * (0.3 + outward)).astype(np.float32)
+    lobes = np.sin(outward * rng.uniform(8, 60)) * np.exp(-5 * outward) * rng.uniform(0, 0.4) * (geometry.near == 0)
+    roll = noise((shape[0], 1), log_uniform(1, 25, rng), rng) * log_uniform(0.01, 0.25, rng)
+    return np.exp(lobes + (0.4 - outward) * rng.uniform(-0.3, 1.6) + roll * (0.3 + outward)).astype(np.float32)
 
 
 def _both(sides: list[Array], boxes: list[Array]) -> tuple[Array, Array]:
@@ -164,49 +175,60 @@ def _both(sides: list[Array], boxes: list[Array]) -> tuple[Array, Array]:
     return np.hstack([sides[0][:, ::-1], sides[1]]), np.r_[port, boxes[1]] + (width, 0, width, 0)
 
 
-def _targets(brief: Brief, area_px: int, random: Generator) -> list[Relief]:
-    return [brief.draw(random) for _ in range(random.poisson(min(1.5, area_px / (5 * brief.length_px) ** 2 + 0.5)))]
+def _targets(brief: Brief, area_px: int, rng: Generator) -> list[Relief]:
+    return [brief.draw(rng) for _ in range(rng.poisson(min(1.5, area_px / (5 * brief.length_px) ** 2 + 0.5)))]
 
 
-def swath(brief: Brief, size_px: int, sonar: Sonar, slant: bool, random: Generator) -> tuple[Array, Array]:
+def swath(brief: Brief, size_px: int, sonar: Sonar, slant: bool, rng: Generator) -> tuple[Array, Array]:
     """Port and starboard, with the water column between them if `slant`. Returns the picture and the boxes."""
     shape = (size_px, size_px // 2)
-    altitude = shape[1] * random.uniform(0.12, 0.4) * (1 + random.uniform(0, 0.07) * noise((size_px, 1), log_uniform(30, 250, random), random))
+    altitude = (
+        shape[1]
+        * rng.uniform(0.12, 0.4)
+        * (1 + rng.uniform(0, 0.07) * noise((size_px, 1), log_uniform(30, 250, rng), rng))
+    )
     geometry, sides, boxes = Geometry(altitude, slant=slant), [], []
     for _ in range(2):
         columns = (int(0.45 * altitude.mean()), int((shape[1] ** 2 - slant * altitude.max() ** 2) ** 0.5))
         area_px = shape[0] * shape[1]
-        side = listen(_ground(brief, shape, random), _targets(brief, area_px, random), clutter(brief, area_px, random), geometry, columns, random)
-        echoes = (side.bed + side.objects) * _gain(geometry, shape, random)
+        side = listen(
+            _ground(brief, shape, rng),
+            _targets(brief, area_px, rng),
+            clutter(brief, area_px, rng),
+            geometry,
+            columns,
+            rng,
+        )
+        echoes = (side.bed + side.objects) * _gain(geometry, shape, rng)
         if slant:
-            echoes[:, : random.integers(1, 4)] = 4  # the transmitted pulse
+            echoes[:, : rng.integers(1, 4)] = 4  # the transmitted pulse
         sides.append(echoes)
         boxes.append(side.boxes)
     echoes, found = _both(sides, boxes)
-    return sonar.shown(echoes, random), found
+    return sonar.shown(echoes, rng), found
 
 
-def close_up(brief: Brief, sonar: Sonar, random: Generator) -> tuple[Array, Array]:
+def close_up(brief: Brief, sonar: Sonar, rng: Generator) -> tuple[Array, Array]:
     """One contact as an operator clips it, or a rock where one might have been."""
-    real = random.random() < 0.8
-    thing = brief.draw(random) if real else figures.rock(brief.length_px * random.uniform(0.3, 1), random)
+    real = rng.random() < 0.8
+    thing = brief.draw(rng) if real else figures.rock(brief.length_px * rng.uniform(0.3, 1), rng)
     depth, width = thing.height.shape
     length = max(depth, width)
     shape = (depth + length // 2 + 8, width + 2 * length)
-    near = length * log_uniform(0.4, 4, random)
-    geometry = Geometry(np.full((shape[0], 1), (near + length) * random.uniform(0.15, 0.7), np.float32), near)
-    others = clutter(brief, 3 * shape[0] * shape[1], random)
-    side = listen(_ground(brief, shape, random), [thing], others, geometry, (length // 2, length // 2 + width + 4), random)
-    image = sonar.shown((side.bed + side.objects) * _gain(geometry, shape, random), random)
+    near = length * log_uniform(0.4, 4, rng)
+    geometry = Geometry(np.full((shape[0], 1), (near + length) * rng.uniform(0.15, 0.7), np.float32), near)
+    others = clutter(brief, 3 * shape[0] * shape[1], rng)
+    side = listen(_ground(brief, shape, rng), [thing], others, geometry, (length // 2, length // 2 + width + 4), rng)
+    image = sonar.shown((side.bed + side.objects) * _gain(geometry, shape, rng), rng)
     boxes = side.boxes
     if not len(boxes):
         return image, boxes
-    if random.random() < 0.3:  # as in a mosaic, where the track runs at any heading
-        turn = cv2.getRotationMatrix2D(centres(boxes[0]).tolist(), random.uniform(-45, 45), 1)
+    if rng.random() < 0.3:  # as in a mosaic, where the track runs at any heading
+        turn = cv2.getRotationMatrix2D(centres(boxes[0]).tolist(), rng.uniform(-45, 45), 1)
         turn[:, 2] += length - centres(boxes[0])
         image = cv2.warpAffine(image, turn, (3 * length, 2 * length), borderValue=float(np.median(image)))
         boxes = _boxes([(side.echoes[0] - 0.5) @ turn[:, :2].T + turn[:, 2] + 0.5])
-    margins = length * random.uniform(0.01, (0.45, 0.2, 1.0, 0.2)) * (-1, -1, 1, 1)
+    margins = length * rng.uniform(0.01, (0.45, 0.2, 1.0, 0.2)) * (-1, -1, 1, 1)
     x0, y0, x1, y1 = (boxes[0] + margins).clip(0).astype(int)
     return image[y0:y1, x0:x1], (boxes - (x0, y0, x0, y0))[: int(real)]
 
@@ -218,7 +240,7 @@ def _water_column_px(side: Array) -> float:
     return float(first + np.diff(profile)[first : max(first + 1, len(profile) * 6 // 10)].argmax())
 
 
-def into_real(image: Array, brief: Brief, sonar: Sonar, random: Generator) -> tuple[Array, Array]:
+def into_real(image: Array, brief: Brief, sonar: Sonar, rng: Generator) -> tuple[Array, Array]:
     """Render things into a grey picture of real seabed, whose track is taken to run down its middle."""
     half, sides, boxes = image.shape[1] // 2, [], []
     for real in (image[:, half - 1 :: -1], image[:, half : 2 * half]):
@@ -226,12 +248,16 @@ def into_real(image: Array, brief: Brief, sonar: Sonar, random: Generator) -> tu
         geometry = Geometry(np.full((len(real), 1), altitude, np.float32), slant=True)
         columns = (int(0.6 * altitude), int((half**2 - altitude**2) ** 0.5))
         flat = Relief(np.zeros_like(real), np.ones_like(real))
-        side = listen(flat, _targets(brief, real.size, random), clutter(brief, real.size // 2, random), geometry, columns, random)
-        bare = listen(flat, [], [], geometry, columns, random).bed
-        lit = cv2.GaussianBlur(np.where(bare > 0.3, side.bed / np.maximum(bare, 0.3), 1).clip(0, 1), (0, 0), sonar.blur_px[1])
+        side = listen(
+            flat, _targets(brief, real.size, rng), clutter(brief, real.size // 2, rng), geometry, columns, rng
+        )
+        bare = listen(flat, [], [], geometry, columns, rng).bed
+        lit = cv2.GaussianBlur(
+            np.where(bare > 0.3, side.bed / np.maximum(bare, 0.3), 1).clip(0, 1), (0, 0), sonar.blur_px[1]
+        )
         level = cv2.blur(real, (31, 31))
         power = (real / np.maximum(level, 1)) ** (1 / sonar.gamma) * (lit + sonar.floor * (1 - lit))
-        sides.append((level * (power + sonar.heard(side.objects, random)) ** sonar.gamma).clip(0, 255).astype(np.uint8))
+        sides.append((level * (power + sonar.heard(side.objects, rng)) ** sonar.gamma).clip(0, 255).astype(np.uint8))
         # Where the recording is black, nothing was drawn that could be found.
         x, y = centres(side.boxes).astype(int).T
         boxes.append(side.boxes[level[y, x] > 0.3 * np.median(level)])

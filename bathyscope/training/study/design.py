@@ -14,7 +14,7 @@ from bathyscope.training.augment import policy_named
 Values = dict[str, dict[str, Any]]  # by section, then by setting
 
 FIXED = {"dataset", "output", "overwrite", "seed", "validation", "unlabelled", "point_size"}
-SECTIONS = {
+SECTIONS: dict[str, dict[str, Any]] = {
     "use": {"datasets": None},
     "chips": {p.name: p for p in JOBS["chips"].parameters if p.name in ("size", "overlap", "visibility")},
     "train": {p.name: p for p in JOBS["train"].parameters if p.name not in FIXED},
@@ -55,16 +55,25 @@ def datasets_of(values: Values) -> list[str]:
 
 
 def _variants(stored: dict[str, Any]) -> dict[str, Values]:
-    variants = {}
+    variants: dict[str, Values] = {}
     for extra in stored.get("variant", [{}]):
         _known(extra, ["name", *SECTIONS], "[[variant]]")
-        settings = {(section, k): v for section in SECTIONS for k, v in (stored.get(section, {}) | extra.get(section, {})).items()}
-        for choice in itertools.product(*(value if isinstance(value, list) else [value] for value in settings.values())):
+        settings = {
+            (section, k): v
+            for section in SECTIONS
+            for k, v in (stored.get(section, {}) | extra.get(section, {})).items()
+        }
+        for choice in itertools.product(
+            *(value if isinstance(value, list) else [value] for value in settings.values())
+        ):
             chosen = dict(zip(settings, choice, strict=True))
             varied = [f"{key[1]} {value}" for key, value in chosen.items() if isinstance(settings[key], list)]
             name = ", ".join(filter(None, [extra.get("name"), *varied])) or "as given"
             if name in variants or len(variants) > MAX_RUNS:
-                raise SettingsError(f"The variant {name!r} comes twice, or there are more than {MAX_RUNS:,}. Give each [[variant]] a name.")
+                raise SettingsError(
+                    f"The variant {name!r} comes twice, or there are more than {MAX_RUNS:,}. Give each [[variant]] "
+                    f"a name."
+                )
             values = {section: {k: v for (where, k), v in chosen.items() if where == section} for section in SECTIONS}
             variants[name] = _checked(values, stored.get("datasets", {}))
     return variants
@@ -77,9 +86,18 @@ def read_study(path: Path) -> Study:
         _known(stored.get("data", {}), DATA_DEFAULTS, "[data]")
         data = DATA_DEFAULTS | stored.get("data", {})
         seeds = [int(seed) for seed in stored.get("seeds", [0])]
-        study = Study(stored.get("title", path.stem), seeds, int(stored.get("folds", 1)), data, stored.get("datasets", {}), _variants(stored))
+        study = Study(
+            stored.get("title", path.stem),
+            seeds,
+            int(stored.get("folds", 1)),
+            data,
+            stored.get("datasets", {}),
+            _variants(stored),
+        )
     except (SettingsError, ValueError, TypeError, AttributeError) as error:
         raise SettingsError(f"Cannot use {path}. {error}") from error
     if not data["real"] or not seeds or not study.variants:
-        raise SettingsError(f"{path} needs at least one seed, one value of each setting, and real = \"FOLDER\" under [data].")
+        raise SettingsError(
+            f'{path} needs at least one seed, one value of each setting, and real = "FOLDER" under [data].'
+        )
     return study

@@ -25,7 +25,16 @@ from bathyscope.training.study.runs import Runs
 
 log = logging.getLogger(__name__)
 
-HEADER = ("variant", "mAP50", "95% interval", "spread of seeds", "against the first", "its 95% interval", "mAP50-95", "F1")
+HEADER = (
+    "variant",
+    "mAP50",
+    "95% interval",
+    "spread of seeds",
+    "against the first",
+    "its 95% interval",
+    "mAP50-95",
+    "F1",
+)
 
 
 def _one_seed(runs: Runs, values: Values, seed: int, progress: Progress) -> tuple[Array, Array]:
@@ -39,11 +48,16 @@ def _one_seed(runs: Runs, values: Values, seed: int, progress: Progress) -> tupl
     test, facts = Dataset.joined([splits.part(fold, "test") for fold in runs.folds]), runs.study.data
     # Each model is scored at its own threshold: F1 is taken with every score divided by it.
     counts = [len(splits.part(fold, "test").samples) for fold in runs.folds]
-    relative = [replace(part, score=part.score / threshold) for part, threshold in zip(boxes, np.repeat(thresholds, counts), strict=True)]
+    relative = [
+        replace(part, score=part.score / threshold)
+        for part, threshold in zip(boxes, np.repeat(thresholds, counts), strict=True)
+    ]
     rule = Rule("inside") if facts["loose"] else Rule("iou", facts["iou"])
     comparison, at_threshold = (compare_in_images(test, parts, list(card.classes), rule) for parts in (boxes, relative))
     precision = metrics.mean_precision(metrics.precision_table(comparison))
-    scores = np.array([precision["map50"], precision["map50_95"], metrics.at_confidence(at_threshold, 1.0)["f1"]], float)
+    scores = np.array(
+        [precision["map50"], precision["map50_95"], metrics.at_confidence(at_threshold, 1.0)["f1"]], float
+    )
     return scores, bootstrap.draws(comparison, 0, seed=0)["map50"]
 
 
@@ -55,7 +69,10 @@ def run(settings: Settings, progress: Progress) -> Result:
     first: tuple[float, Array] | None = None
     for index, (name, values) in enumerate(study.variants.items()):
         log.info("Variant %d of %d: %s.", index + 1, len(study.variants), name)
-        seeds = [_one_seed(runs, values, seed, part_of(progress, index * len(study.seeds) + k, total)) for k, seed in enumerate(study.seeds)]
+        seeds = [
+            _one_seed(runs, values, seed, part_of(progress, index * len(study.seeds) + k, total))
+            for k, seed in enumerate(study.seeds)
+        ]
         scores, draws = np.array([one[0] for one in seeds]), np.mean([one[1] for one in seeds], axis=0)
         map50, map50_95, f1 = (metrics.mean(column) for column in scores.T)
         results[name] = {
@@ -69,11 +86,22 @@ def run(settings: Settings, progress: Progress) -> Result:
             "settings": values,
         }
         first = first or (map50 or 0, draws)
-    rows = [(name, *(span(v) if isinstance(v, list) else v for v in list(result.values())[:-1])) for name, result in results.items()]
+    rows = [
+        (name, *(span(v) if isinstance(v, list) else v for v in list(result.values())[:-1]))
+        for name, result in results.items()
+    ]
     tested = [sample for fold in runs.folds for sample in splits.part(fold, "test").samples]
-    method = f"Means of {len(study.seeds)} seeds, on {len(tested)} test images from {len({s.site for s in tested})} sites. Intervals draw whole sites."
+    method = (
+        f"Means of {len(study.seeds)} seeds, on {len(tested)} test images from "
+        f"{len({s.site for s in tested})} sites. Intervals draw whole sites."
+    )
     with write_errors(folder):
         (folder / "results.json").write_text(json.dumps(results, indent=1))
         write_csv(folder / "results.csv", dict(zip(HEADER, zip(*rows, strict=True), strict=True)))
     write_page(folder / "results.html", study.title, tag("p", method), table(HEADER, rows))
-    return {"message": f"{text_table(HEADER, rows)}\n{method} Written to {folder}", "output": str(folder), "report": str(folder / "results.html"), "results": results}
+    return {
+        "message": f"{text_table(HEADER, rows)}\n{method} Written to {folder}",
+        "output": str(folder),
+        "report": str(folder / "results.html"),
+        "results": results,
+    }

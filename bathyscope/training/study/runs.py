@@ -43,7 +43,11 @@ def _as_chips(sample: Sample, values: dict[str, Any], folder: Path) -> list[Samp
     with gdal_settings(), Raster(sample.path, Reading()) as raster:
         grid = Grid(raster)
         return [
-            replace(sample, path=save_lossless(folder / _key(sample.path, chip.rect), chip.image), labels=tuple(chip.labels(boxes, names, values.get("visibility", 0.3))))
+            replace(
+                sample,
+                path=save_lossless(folder / _key(sample.path, chip.rect), chip.image),
+                labels=tuple(chip.labels(boxes, names, values.get("visibility", 0.3))),
+            )
             for chip in read_chips(grid, *tile_chips(grid, values.get("size", 640), values.get("overlap", 0.2)))
         ]
 
@@ -60,9 +64,15 @@ class Runs:
         facts, count = self.study.data, self.study.folds
         real = with_pixel_sizes(read_datasets([self.data / facts["real"]], facts["unlabelled"]), None)
         real = real.only([replace(sample, loose=sample.loose or facts["loose"]) for sample in real.samples])
-        folds = [splits.fold(real, count, index, facts["validation"]) for index in range(count)] if count > 1 else [splits.split(real, facts["validation"], facts["test"])]
+        folds = (
+            [splits.fold(real, count, index, facts["validation"]) for index in range(count)]
+            if count > 1
+            else [splits.split(real, facts["validation"], facts["test"])]
+        )
         if not all(any(sample.names for sample in splits.part(fold, "test").samples) for fold in folds):
-            raise DatasetError(f"{facts['real']} has too few sites with labels to test on. Name the sites in a manifest.csv.")
+            raise DatasetError(
+                f"{facts['real']} has too few sites with labels to test on. Name the sites in a manifest.csv."
+            )
         return folds
 
     def _other(self, name: str) -> Dataset:
@@ -83,7 +93,9 @@ class Runs:
         kept = real.only([s for s in real.samples if s.split == "val" or (s.split == "train" and "real" in names)])
         unscaled = not any(sample.gsd_m for sample in real.samples)  # then nothing can be compared but pixels
         others = [self._other(name) for name in names if name != "real"]
-        others = [o.only([replace(s, split="train", gsd_m=None if unscaled else s.gsd_m) for s in o.samples]) for o in others]
+        others = [
+            o.only([replace(s, split="train", gsd_m=None if unscaled else s.gsd_m) for s in o.samples]) for o in others
+        ]
         return Dataset.joined([kept, *others])
 
     def model(self, values: Values, seed: int, fold: int, progress: Progress) -> Path:
@@ -93,9 +105,16 @@ class Runs:
         if not path.exists():
             with staged(path, overwrite=False) as draft, tempfile.TemporaryDirectory() as chips:
                 if values["chips"]:
-                    cut = [[s] if s.split == "val" else _as_chips(s, values["chips"], Path(chips)) for s in dataset.samples]
+                    cut = [
+                        [s] if s.split == "val" else _as_chips(s, values["chips"], Path(chips)) for s in dataset.samples
+                    ]
                     dataset = dataset.only([sample for part in cut for sample in part])
-                train(dataset, JOBS["train"].settings(values["train"] | {"dataset": self.data, "output": path, "seed": seed}), draft, progress)
+                train(
+                    dataset,
+                    JOBS["train"].settings(values["train"] | {"dataset": self.data, "output": path, "seed": seed}),
+                    draft,
+                    progress,
+                )
         return path
 
     def detections(self, model: Path, values: Values, fold: int) -> list[Boxes]:

@@ -15,7 +15,7 @@ from bathyscope.boxes import Array, centres, from_centres, sizes
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.placing import as_area, region_in_pixels
 from bathyscope.datasets.making import making
-from bathyscope.datasets.sample import Label
+from bathyscope.datasets.sample import Label, label
 from bathyscope.detection.survey import read_mask, reading_for
 from bathyscope.errors import DatasetError, SettingsError
 from bathyscope.imagery.grid import Grid
@@ -41,7 +41,9 @@ def _opened(path: Path, settings: Settings) -> Iterator[tuple[Raster, tuple[floa
         yield raster, raster.georef.pixel_m
 
 
-def _grid(raster: Raster, pixel_m: tuple[float, float], gsd_m: float, mask: Layer | None) -> tuple[Grid, shapely.Geometry | None]:
+def _grid(
+    raster: Raster, pixel_m: tuple[float, float], gsd_m: float, mask: Layer | None
+) -> tuple[Grid, shapely.Geometry | None]:
     grid = Grid(raster, (pixel_m[0] / gsd_m, pixel_m[1] / gsd_m))
     if mask is None:
         return grid, None
@@ -57,51 +59,61 @@ def _room(chip: Chip, region: shapely.Geometry | None) -> Array:
     return cv2.distanceTransform(np.pad(water, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
 
 
-def _take_spot(room: Array, reach_px: float, random: Generator) -> Array | None:
+def _take_spot(room: Array, reach_px: float, rng: Generator) -> Array | None:
     spots = np.flatnonzero(room > reach_px + 1.5)
     if not len(spots):
         return None
-    centre = np.array(divmod(random.choice(spots), room.shape[1]))[::-1] + random.random(2)
+    centre = np.array(divmod(rng.choice(spots), room.shape[1]))[::-1] + rng.random(2)
     y, x = np.ogrid[: room.shape[0], : room.shape[1]]
     np.minimum(room, np.hypot(x + 0.5 - centre[0], y + 0.5 - centre[1]) - reach_px, out=room)
     return np.asarray(centre)
 
 
-def fill(image: Array, room: Array, motifs: list[Motif], count: int, gsd_m: float, look: str, random: Generator) -> list[Label]:
+def fill(
+    image: Array, room: Array, motifs: list[Motif], count: int, gsd_m: float, look: str, rng: Generator
+) -> list[Label]:
     """Paste up to `count` objects into `image`, as far as there is room."""
     labels: list[Label] = []
-    decoys = random.poisson(count / 4) if look == "mixed" else 0
+    decoys = rng.poisson(count / 4) if look == "mixed" else 0
     for index in range(count + decoys):
-        motif = motifs[random.integers(len(motifs))]
-        rgba, length_px = motif.draw(random), motif.size_m / gsd_m * motif.size_spread ** random.uniform(-1, 1)
-        shown = rgba if index < count else pasting.decoy(rgba, random)
-        if shown is None or (centre := _take_spot(room, pasting.reach_px(shown, length_px) * motif.label_share, random)) is None:
+        motif = motifs[rng.integers(len(motifs))]
+        rgba, length_px = motif.draw(rng), motif.size_m / gsd_m * motif.size_spread ** rng.uniform(-1, 1)
+        shown = rgba if index < count else pasting.decoy(rgba, rng)
+        if (
+            shown is None
+            or (centre := _take_spot(room, pasting.reach_px(shown, length_px) * motif.label_share, rng)) is None
+        ):
             continue
-        box = pasting.paste(image, shown, centre, length_px, pasting.choose_look(look, random), random)[None]
+        box = pasting.paste(image, shown, centre, length_px, pasting.choose_look(look, rng), rng)[None]
         if index < count:
-            labels.append((motif.name, *from_centres(np.c_[centres(box), sizes(box) * motif.label_share])[0].tolist()))
+            labels.append(label(motif.name, from_centres(np.c_[centres(box), sizes(box) * motif.label_share])))
     return labels
 
 
 def _pixel_size_m(settings: Settings, motifs: list[Motif], first: Path) -> float:
     with _opened(first, settings) as (_, pixel_m):
-        wanted_m = min(m.size_m / LONGEST_PX.get(name, OTHERS_PX) for m, name in zip(motifs, settings.picture, strict=True))
+        wanted_m = min(
+            m.size_m / LONGEST_PX.get(name, OTHERS_PX) for m, name in zip(motifs, settings.picture, strict=True)
+        )
         gsd_m: float = settings.gsd or max(*pixel_m, wanted_m)
     for motif in motifs:
         if not SHORTEST_PX <= motif.size_m / gsd_m <= settings.chip / 2 or motif.size_m < SHORTEST_PX * max(pixel_m):
             raise SettingsError(
-                f"An object of {motif.size_m:g} m spans {motif.size_m / max(gsd_m, *pixel_m):.1f} px. It needs at least "
+                f"An object of {motif.size_m:g} m spans {motif.size_m / max(gsd_m, *pixel_m):.1f} px. It needs at "
+                f"least "
                 f"{SHORTEST_PX} px and at most half a chip. Check --size, --gsd and --chip, or use finer imagery."
             )
     return gsd_m
 
 
 def run(settings: Settings, progress: Progress) -> Result:
-    pictures, images, random = settings.picture, list_images(settings.input), np.random.default_rng(settings.seed)
+    pictures, images, rng = settings.picture, list_images(settings.input), np.random.default_rng(settings.seed)
     if len(settings.size) not in (0, 1, len(pictures)):
         raise SettingsError("Give --size once, or once for each --picture.")
     sizes_m = settings.size if len(settings.size) > 1 else (settings.size or [None]) * len(pictures)
-    motifs = [choose_motif(p, s, settings.label, settings.type == "mixed") for p, s in zip(pictures, sizes_m, strict=True)]
+    motifs = [
+        choose_motif(p, s, settings.label, settings.type == "mixed") for p, s in zip(pictures, sizes_m, strict=True)
+    ]
     gsd_m, mask, plans = _pixel_size_m(settings, motifs, images[0]), read_mask(settings), []
     mask = None if mask is None else as_area(mask)
     for path in images:
@@ -116,19 +128,23 @@ def run(settings: Settings, progress: Progress) -> Result:
         idle = 0
         while placed < settings.count and idle < 5:  # chips on land or in gaps take fewer, so go round again
             before, wanted = placed, min(len(owner), -(-(settings.count - placed) // EACH_CHIP))
-            chosen = np.isin(np.arange(len(owner)), random.choice(len(owner), wanted, replace=False))
-            for (path, rects, blocks), rows in zip(plans, np.split(chosen, np.flatnonzero(np.diff(owner)) + 1), strict=True):
+            chosen = np.isin(np.arange(len(owner)), rng.choice(len(owner), wanted, replace=False))
+            for (path, rects, blocks), rows in zip(
+                plans, np.split(chosen, np.flatnonzero(np.diff(owner)) + 1), strict=True
+            ):
                 if not rows.any():
                     continue
                 with _opened(path, settings) as (raster, pixel_m):
                     grid, region = _grid(raster, pixel_m, gsd_m, mask)
                     for chip in read_chips(grid, rects[rows], blocks[rows]):
                         image, count = chip.image.copy(), min(EACH_CHIP, settings.count - placed)
-                        if labels := fill(image, _room(chip, region), motifs, count, gsd_m, settings.type, random):
+                        if labels := fill(image, _room(chip, region), motifs, count, gsd_m, settings.type, rng):
                             maker.add(image, labels, chip.site, f"{path.name} {list(chip.rect)}")
                         placed += len(labels)
                         progress(placed / settings.count)
             idle = idle + 1 if placed == before else 0
         if not placed:
-            raise DatasetError("The object fits nowhere in the water area. Check --size, --mask and the imagery's scale.")
+            raise DatasetError(
+                "The object fits nowhere in the water area. Check --size, --mask and the imagery's scale."
+            )
     return maker.result()

@@ -27,18 +27,23 @@ class Motif:
     size_spread: float = 1.1
 
 
-def _disc(random: Generator | None) -> Array:
+def _disc(rng: Generator | None) -> Array:
     y, x = np.indices((SIDE_PX, SIDE_PX)) - (SIDE_PX - 1) / 2
-    orange = ORANGE if random is None else random.uniform((0.8, 0.25, 0), (1, 0.68, 0.2))
+    orange = ORANGE if rng is None else rng.uniform((0.8, 0.25, 0), (1, 0.68, 0.2))
     alpha = (SIDE_PX / 2 + 0.5 - np.hypot(x, y)).clip(0, 1)
     return np.dstack([np.where((x * y > 0)[..., None], orange, BLACK), alpha]).astype(np.float32)
 
 
-def _hull(random: Generator) -> Array:
-    height = wreck(SIDE_PX, random, heading_deg=0).height
+def _hull(rng: Generator) -> Array:
+    height = wreck(SIDE_PX, rng, heading_deg=0).height
     level = height / max(float(np.percentile(height, 98)), 1e-6)
-    shade = 0.55 + 0.4 * level.clip(0, 1.2) + 0.08 * cv2.Sobel(level, cv2.CV_32F, 0, 1) + 0.1 * fractal(height.shape, 14, random)
-    rust_to_weed = np.array([1, random.uniform(0.7, 1.15), random.uniform(0.55, 1)]) * log_uniform(0.12, 0.8, random)
+    shade = (
+        0.55
+        + 0.4 * level.clip(0, 1.2)
+        + 0.08 * cv2.Sobel(level, cv2.CV_32F, 0, 1)
+        + 0.1 * fractal(height.shape, 14, rng)
+    )
+    rust_to_weed = np.array([1, rng.uniform(0.7, 1.15), rng.uniform(0.55, 1)]) * log_uniform(0.12, 0.8, rng)
     return np.dstack([(shade[..., None] * rust_to_weed).clip(0, 1), height > 0]).astype(np.float32)
 
 
@@ -53,7 +58,9 @@ def _picture(path: Path) -> Array:
 
 def choose_motif(picture: str, size_m: float | None, label: str | None, varied: bool) -> Motif:
     if picture == "disc":
-        return Motif(label or "disc", size_m or 1.1, _disc if varied else lambda _: _disc(None), 1.2 / 1.1, 1.1 if varied else 1)
+        return Motif(
+            label or "disc", size_m or 1.1, _disc if varied else lambda _: _disc(None), 1.2 / 1.1, 1.1 if varied else 1
+        )
     if picture == "hull":
         return Motif(label or "wreck", size_m or 20.0, _hull, size_spread=1.7)
     if size_m is None:

@@ -1,0 +1,76 @@
+"""One peer, or bare inference, on one raster: python peers.py NAME MODEL RASTER. Tiles of 640 px overlap by 20%."""
+
+import os
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+os.environ.update(YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_OFFLINE="true")
+
+
+def _pixels(raster: str) -> Any:
+    import cv2
+
+    return cv2.imread(raster)
+
+
+def sahi(model: str, raster: str) -> None:
+    from sahi import AutoDetectionModel
+    from sahi.predict import get_sliced_prediction
+
+    loaded = AutoDetectionModel.from_pretrained(
+        "ultralytics", model_path=model, confidence_threshold=0.25, device="cpu"
+    )
+    tiles = {"slice_height": 640, "slice_width": 640, "overlap_height_ratio": 0.2, "overlap_width_ratio": 0.2}
+    found = get_sliced_prediction(
+        _pixels(raster)[..., ::-1].copy(), loaded, perform_standard_pred=False, verbose=0, **tiles
+    )
+    print(len(found.object_prediction_list))
+
+
+def supervision(model: str, raster: str) -> None:
+    import threading
+
+    import supervision as sv
+    from ultralytics import YOLO
+
+    own = threading.local()
+
+    def callback(tile: Any) -> Any:
+        own.model = getattr(own, "model", None) or YOLO(model, task="detect")
+        return sv.Detections.from_ultralytics(own.model(tile, conf=0.25, verbose=False)[0])
+
+    print(
+        len(
+            sv.InferenceSlicer(callback, slice_wh=640, overlap_wh=128, thread_workers=os.cpu_count() or 1)(
+                _pixels(raster)
+            )
+        )
+    )
+
+
+def bare(model: str, raster: str, precision: str) -> None:
+    """Prints the seconds that the model alone takes on the raster's tiles, on the runner that detect would choose."""
+    from bathyscope.detection.tiling import Tiling, cross
+    from bathyscope.detectors.detector import Detector
+    from bathyscope.detectors.model import Model
+
+    image, tiling = _pixels(raster), Tiling((640, 640), 0.2)
+    rects = cross(tiling.spans(image.shape[1], 0), tiling.spans(len(image), 1), 10**9)[0]
+    tiles = [image[None, y0:y1, x0:x1].copy() for x0, y0, x1, y1 in rects]
+    detector = Detector(Model(model), 0.25, precision=precision)
+    detector.choose(tiles[0][0], 1e9)
+    with ThreadPoolExecutor(detector.runner.streams) as pool:
+        start = time.perf_counter()
+        sum(pool.map(lambda tile: len(detector.runner(tile)), tiles))
+    print(time.perf_counter() - start)
+
+
+if __name__ == "__main__":
+    name, *arguments = sys.argv[1:]
+    if name != "bare" and "openvino" in arguments[0]:
+        from bathyscope.detectors.runtimes import openvino
+
+        openvino()  # with its statistics off
+    globals()[name](*arguments)

@@ -1,0 +1,15 @@
+"""make bench, or make bench ONLY="peers small". Nothing else should be running."""
+
+import sys
+
+import jobs
+import search
+from measure import WORK
+
+PARTS = (search.peers, search.small, search.merging, search.scale, search.huge, jobs.evaluate, jobs.others, jobs.qgis)
+
+if __name__ == "__main__":
+    WORK.mkdir(parents=True, exist_ok=True)
+    for part in PARTS:
+        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+            part()

@@ -1,0 +1,41 @@
+import numpy as np
+import psutil
+import pytest
+from distributed import LocalCluster
+from kit import detect, faultless, painted, write_raster
+
+from bathyscope import api
+from bathyscope.candidates.store import read_result
+from bathyscope.detection import cluster
+from bathyscope.errors import SettingsError
+
+
+def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(monkeypatch):
+    boxes = [(60 * i, 50 * i, 60 * i + 170, 50 * i + 20) for i in range(20)]
+    inputs = [
+        write_raster("big.tif", painted((1400, 1200), boxes)),
+        write_raster("small.tif", painted((300, 100), boxes[:1])),
+    ]
+    alone, killed = detect(inputs), []
+    monkeypatch.setattr(cluster, "BLOCK_PIXELS", 1e5)
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as local:
+
+        def kill_one_midway(fraction):
+            if fraction > 0.3 and not killed:
+                killed.append(psutil.Process(local.workers[0].pid))
+                killed[0].kill()
+
+        api.detect(
+            inputs, model=faultless(), scheduler=local.scheduler_address, output="shared.gpkg", progress=kill_one_midway
+        )
+        address = local.scheduler_address
+    shared = read_result("shared.gpkg")
+    assert killed and len(alone.candidates) == 20
+    for ours, theirs in ((alone.candidates, shared.candidates), (alone.coverage, shared.coverage)):
+        assert ours.geometry.tolist() == theirs.geometry.tolist()
+        np.testing.assert_equal(
+            {k: v.tolist() for k, v in ours.columns.items()}, {k: v.tolist() for k, v in theirs.columns.items()}
+        )
+    monkeypatch.setattr(cluster, "WAIT_S", 3)
+    with pytest.raises(SettingsError, match="No Dask scheduler"):
+        detect(inputs, scheduler=address)
