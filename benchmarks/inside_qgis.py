@@ -6,6 +6,7 @@ import os
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from unittest.mock import Mock
 
@@ -21,6 +22,11 @@ def seconds(action: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def detect(raster: str) -> QgsVectorLayer:
+    parameters = {"INPUT": raster, "MODEL": "bottom-disc", "OUTPUT": "TEMPORARY_OUTPUT"}
+    return QgsVectorLayer(processing.run("bathyscope:detect", parameters)["OUTPUT"])
+
+
 application = start_app()
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "build"))
 processing = importlib.import_module("processing")
@@ -30,10 +36,7 @@ plugin.initProcessing()
 small, large = sys.argv[1:]
 results = {}
 for title, raster in (("Run to layer, one small image", small), ("Run to layer, 100 Mpx", large)):
-    parameters = {"INPUT": raster, "MODEL": "bottom-disc", "OUTPUT": "TEMPORARY_OUTPUT"}
-    results[title] = min(
-        seconds(lambda p=parameters: QgsVectorLayer(processing.run("bathyscope:detect", p)["OUTPUT"])) for _ in range(2)
-    )  # type: ignore[misc]
+    results[title] = min(seconds(partial(detect, raster)) for _ in range(2))
 QgsProject.instance().addMapLayer(QgsRasterLayer(large))
 layer, canvas = QgsProject.instance().addMapLayer(QgsVectorLayer("found-50000.gpkg")), QgsMapCanvas()
 panel = importlib.import_module("bathyscope_qgis.plugin.review.panel").Panel(Mock(mapCanvas=lambda: canvas))

@@ -41,7 +41,7 @@ def _detect(source: Path, model: object = "bottom-disc", *more: object, repeats:
 
 
 def peers() -> None:
-    raster, model, seconds = inputs.geotiff(SIDE, SIDE), inputs.yolo11n(), {}
+    raster, model, seconds = inputs.geotiff(SIDE, SIDE), inputs.yolo11n(), dict[str, float]()
     heading("100 Mpx, whole commands", ("seconds", "MB", "x best peer", "% of bare"))
     for name, arguments in PEERS.items():
         run = timed(sys.executable, HERE / "peers.py", *arguments, raster)

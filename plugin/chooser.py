@@ -1,24 +1,37 @@
-"""The widget of a text parameter that is a name from a list, or else a file."""
+"""The widget of a text parameter that is a name from a list, or else a file.
+
+It is one of Processing's Python wrappers: a Python subclass of the C++ ones loses its methods on the way through QGIS.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsProcessingContext
-from qgis.gui import QgsAbstractProcessingParameterWidgetWrapper, QgsProcessingParameterWidgetFactoryInterface
+from processing.gui.wrappers import DIALOG_MODELER, WidgetWrapper
+from qgis.core import (
+    QgsProcessingOutputFile,
+    QgsProcessingOutputString,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterString,
+)
 from qgis.PyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QToolButton, QWidget
 
-from ..processing_provider.parameters import CHOOSER
 from .resources import tr
 
 
-class Chooser(QgsAbstractProcessingParameterWidgetWrapper):
+class Chooser(WidgetWrapper):
     def createWidget(self) -> QWidget:
         widget, button, self._box = QWidget(), QToolButton(), QComboBox()
         self._box.setEditable(True)
         self._box.addItems(self.parameterDefinition().metadata()["names"])
+        if self.dialogType == DIALOG_MODELER:
+            inputs, outputs = (
+                (QgsProcessingParameterString, QgsProcessingParameterFile),
+                (QgsProcessingOutputString, QgsProcessingOutputFile),
+            )
+            for source in self.dialog.getAvailableValuesOfType(inputs, outputs):
+                self._box.addItem(self.dialog.resolveValueDescription(source), source)
         self._box.setCurrentText("")
-        self._box.setToolTip(self.parameterDefinition().toolTip())
         self._box.currentTextChanged.connect(lambda: self.widgetValueHasChanged.emit(self))
         button.setText("…")
         button.clicked.connect(self._browse)
@@ -34,22 +47,11 @@ class Chooser(QgsAbstractProcessingParameterWidgetWrapper):
         )[0]:
             self._box.setCurrentText(path)
 
-    def setWidgetValue(self, value: Any, context: QgsProcessingContext) -> None:
-        self._box.setCurrentText(str(value or ""))
+    def setValue(self, value: Any) -> None:
+        value = value[0] if isinstance(value, list) and value else value
+        is_source = hasattr(value, "staticValue")  # in the model designer
+        self._box.setCurrentText(self.dialog.resolveValueDescription(value) if is_source else str(value or ""))
 
-    def widgetValue(self) -> str | None:
-        return self._box.currentText().strip() or None
-
-
-class ChooserFactory(QgsProcessingParameterWidgetFactoryInterface):
-    def parameterType(self) -> str:
-        return CHOOSER
-
-    def createWidgetWrapper(self, parameter: Any, dialog_type: Any) -> Chooser:
-        return Chooser(parameter, dialog_type)
-
-    def compatibleParameterTypes(self) -> list[str]:
-        return ["string", "file"]
-
-    def compatibleOutputTypes(self) -> list[str]:
-        return ["outputString", "outputFile"]
+    def value(self) -> Any:
+        text = self._box.currentText()
+        return self._box.itemData(self._box.findText(text)) or text.strip() or None

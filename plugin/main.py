@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsApplication
+from qgis.core import QgsApplication, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QCoreApplication, Qt
+from qgis.PyQt.QtWidgets import QAction
 
 from ..processing_provider.provider import Provider
 from . import environment, tasks
@@ -27,14 +28,7 @@ class Plugin:
             QgsApplication.processingRegistry().addProvider(self.provider)
 
     def initGui(self) -> None:
-        from qgis.gui import QgsGui
-        from qgis.PyQt.QtWidgets import QAction
-
-        from .chooser import ChooserFactory
-
         self.initProcessing()
-        self._chooser = ChooserFactory()
-        QgsGui.processingGuiRegistry().addParameterWidgetFactory(self._chooser)
         entries = (
             (tr("Detect objects…"), "icon", lambda: self.open_dialog("detect")),
             (tr("Review candidates"), "review", self.open_panel),
@@ -55,10 +49,6 @@ class Plugin:
         for action in self.actions:
             self.iface.removePluginMenu(MENU, action)
             self.iface.removeToolBarIcon(action)
-        if self.actions:
-            from qgis.gui import QgsGui
-
-            QgsGui.processingGuiRegistry().removeParameterWidgetFactory(self._chooser)
         if self.panel is not None:
             self.panel.show_layer(None)
             self.iface.removeDockWidget(self.panel)
@@ -74,8 +64,12 @@ class Plugin:
     def open_dialog(self, name: str) -> None:
         from qgis import processing
 
+        layers = [self.iface.activeLayer(), *QgsProject.instance().layerTreeRoot().checkedLayers()]
+        raster = next((layer for layer in layers if isinstance(layer, QgsRasterLayer)), None)
         if name == "setup" or self._ready():
-            processing.execAlgorithmDialog(f"bathyscope:{name}")
+            processing.execAlgorithmDialog(
+                f"bathyscope:{name}", {"INPUT": raster} if name == "detect" and raster else {}
+            )
 
     def open_demo(self) -> None:
         if self._ready():

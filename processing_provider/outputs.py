@@ -9,6 +9,7 @@ from qgis.core import (
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
+    QgsProcessingLayerPostProcessorInterface,
     QgsProcessingUtils,
     QgsProject,
 )  # fmt: skip
@@ -18,6 +19,16 @@ from ..bathyscope.jobs.spec import LAYER_MARK, Job, Parameter
 from ..plugin.resources import tr
 from .sources import file_of
 from .values import is_given
+
+
+class _Styler(QgsProcessingLayerPostProcessorInterface):
+    """Processing loads a layer without the style that is stored with it."""
+
+    def postProcessLayer(self, layer: Any, context: QgsProcessingContext, feedback: Any) -> None:
+        layer.loadDefaultStyle()
+
+
+_stylers: list[_Styler] = []  # QGIS owns them, but only this keeps their Python side alive
 
 
 def destinations(
@@ -47,24 +58,25 @@ def destinations(
 
 def published(parameter: Parameter, path: str, context: QgsProcessingContext) -> str:
     """The output's value. A GeoPackage holds several layers, so each is named."""
-    if not parameter.layers or not path.lower().endswith(".gpkg"):
-        return path
-    uris, loading = [f"{path}{LAYER_MARK}{layer}" for layer in parameter.layers], context.layersToLoadOnCompletion()
-    if parameter.choices != VECTOR_ENDINGS:  # a plan: to Processing it is only a file, which it would not load
-        if context.project() is not None:
-            names = {"lines": tr("Survey lines"), "waypoints": tr("Waypoints")}
-            loading.update(
-                {
-                    uri: QgsProcessingContext.LayerDetails(names[layer], context.project())
-                    for uri, layer in zip(uris, parameter.layers)
-                }
-            )
-    elif path in loading:
+    is_package, is_plan = path.lower().endswith(".gpkg"), len(parameter.layers) and parameter.choices != VECTOR_ENDINGS
+    uris = [f"{path}{LAYER_MARK}{layer}" for layer in parameter.layers if is_package] or [path]
+    loading = context.layersToLoadOnCompletion()
+    if path in loading:
         loading[uris[0]] = loading.pop(path)
-    for uri in set(uris) & set(loading):
-        loading[uri].forceName = True
+    elif is_plan and is_package and context.project() is not None:  # to Processing a plan is only a file
+        names = {"lines": tr("Survey lines"), "waypoints": tr("Waypoints")}
+        loading.update(
+            {
+                uri: QgsProcessingContext.LayerDetails(names[layer], context.project())
+                for uri, layer in zip(uris, parameter.layers)
+            }
+        )
     context.setLayersToLoadOnCompletion(loading)
-    return uris[0] if parameter.choices == VECTOR_ENDINGS else path
+    for details in map(context.layerToLoadOnCompletionDetails, set(uris) & set(loading)):
+        _stylers.append(_Styler())
+        details.setPostProcessor(_stylers[-1])
+        details.forceName = bool(is_plan)
+    return path if is_plan else uris[0]
 
 
 def reload_layers_of(paths: list[str]) -> None:

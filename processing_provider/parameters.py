@@ -18,7 +18,7 @@ from ..bathyscope.jobs.models import shipped_models
 from ..bathyscope.jobs.spec import Parameter
 from ..plugin.resources import tr
 
-CHOOSER = "bathyscope_chooser"
+CHOOSER = f"{__name__.rsplit('.', 2)[0]}.plugin.chooser.Chooser"  # by name, so that only a dialog imports it
 FOLDER, MORE = "_FOLDER", "_MORE"
 SIMPLE = {
     "raster": core.QgsProcessingParameterRasterLayer,
@@ -89,7 +89,7 @@ def _one(parameter: Parameter, name: str, label: str) -> Any:
         names, files = (
             (list(shipped_models()), "ONNX (*.onnx)") if kind == "model" else (list(parameter.choices), "PNG (*.png)")
         )
-        text.setMetadata({"widget_wrapper": {"widget_type": CHOOSER}, "names": names, "files": files})
+        text.setMetadata({"widget_wrapper": {"class": CHOOSER}, "names": names, "files": files})
         return text
     return _output(parameter, name, label)
 

@@ -10,9 +10,10 @@ from bathyscope.candidates.layer import Layer
 
 # They stand out on water and on sonar, and for the colour-blind.
 COLOURS = ("255,0,170", "0,229,255", "255,214,0", "118,255,3", "255,109,0", "179,136,255", "255,255,255", "41,121,255")
-BY_STATUS = (
-    "CASE \"status\" WHEN 'rejected' THEN '150,150,150,160' WHEN 'confirmed' THEN '0,230,118' ELSE @symbol_color END"
-)
+BY_STATUS = """CASE WHEN "status" = 'rejected' THEN '150,150,150,160' WHEN "status" = 'confirmed' THEN '0,230,118'
+ELSE @symbol_color END"""
+# Plain images all lie in one place. The review panel names the one that is shown.
+ON_SHOW = 'coalesce("source" = @bathyscope_source, true)'
 
 
 def _options(parent: Element, values: Mapping[str, object], name: str | None = None) -> None:
@@ -42,7 +43,7 @@ def _ring(symbol: Element, colour: str) -> None:
         "SimpleMarker",
         ring,
         size=size,
-        enabled=far,
+        enabled=f"{far} AND {ON_SHOW}",
         outlineColor=BY_STATUS.replace("@symbol_color", f"'{colour}'"),
     )
 
@@ -70,6 +71,7 @@ def candidate_style(labels: Sequence[str], as_points: bool) -> str:
             symbol,
             "SimpleFill",
             outline,
+            enabled=ON_SHOW,
             outlineWidth=width,
             outlineColor=BY_STATUS.replace("@symbol_color", f"'{colour}'"),
         )
@@ -77,8 +79,26 @@ def candidate_style(labels: Sequence[str], as_points: bool) -> str:
         _ring(SubElement(centroid, "symbol", name=f"@{symbol.get('name')}@1", type="marker", alpha="1"), colour)
     root.set("labelsEnabled", "1")
     settings = SubElement(SubElement(root, "labeling", type="simple"), "settings")
-    text = SubElement(settings, "text-style", fieldName="name", fontSize="8", textColor="255,255,255,255")
-    SubElement(text, "text-buffer", bufferDraw="1", bufferSize="0.7", bufferColor="0,0,0,255")
+    text = SubElement(
+        settings,
+        "text-style",
+        fieldName=f'CASE WHEN {ON_SHOW} THEN "name" END',
+        isExpression="1",
+        fontSize="9",
+        fontWeight="75",
+        textOpacity="1",
+        textColor="255,255,255,255",
+    )
+    SubElement(
+        text,
+        "text-buffer",
+        bufferDraw="1",
+        bufferSize="0.6",
+        bufferSizeUnits="MM",
+        bufferNoFill="0",
+        bufferOpacity="0.7",
+        bufferColor="0,0,0,255",
+    )
     SubElement(settings, "placement", placement="0" if as_points else "8", dist="3", distUnits="MM")
     SubElement(settings, "rendering", drawLabels="1", limitNumLabels="1", maxNumLabels="200")
     return tostring(root, encoding="unicode")

@@ -31,7 +31,7 @@ class Kitchen:
     def model(self) -> Path:
         return self.scratch / "model.onnx"
 
-    def generate(self, job: str, split: str = "train", **settings: Any) -> list[Sample]:
+    def generate(self, job: str, split: str = "train", /, **settings: Any) -> list[Sample]:
         """Each call gets a seed of its own."""
         seed = len(list(self.scratch.iterdir()))
         JOBS[job].run({"seed": seed, "output": self.scratch / str(seed), **settings})

@@ -9,6 +9,7 @@ from qgis.core import (
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsDistanceArea,
+    QgsExpressionContextUtils,
     QgsFeature,
     QgsGeometry,
     QgsPointXY,
@@ -40,6 +41,7 @@ def show_on_map(iface: QgisInterface, layer: QgsVectorLayer, feature: QgsFeature
     plain = raster is not None and is_plain_image(raster)
     # A drone photo has its place only in its tags, so QGIS cannot draw it under its candidates.
     if raster is not None and not (plain and value(feature, "lon") is not None):
+        QgsExpressionContextUtils.setLayerVariable(layer, "bathyscope_source", source if plain else None)
         if imagery.in_project(source) is None:
             _add_below(layer, raster := raster.clone())
         for node in QgsProject.instance().layerTreeRoot().findLayers():

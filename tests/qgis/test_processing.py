@@ -7,6 +7,7 @@ from qgis import processing
 from qgis.core import (
     QgsApplication,
     QgsCoordinateReferenceSystem,
+    QgsExpression,
     QgsFeature,
     QgsGeometry,
     QgsProcessingException,
@@ -14,6 +15,7 @@ from qgis.core import (
     QgsProcessingFeedback,
     QgsRasterLayer,
     QgsRectangle,
+    QgsRenderContext,
     QgsVectorLayer,
 )  # fmt: skip
 from qgis.PyQt.QtGui import QImage
@@ -36,6 +38,10 @@ def test_the_layers_are_loaded_in_their_styles(demo, project):
         str(demo / "lake.tif"), "runAndLoadResults", REFERENCE=str(demo / "surveyed.gpkg"), COVERAGE="TEMPORARY_OUTPUT"
     )
     layers = {layer.name(): layer for layer in project.mapLayers().values()}
+    symbol = layers["Candidates"].renderer().symbols(QgsRenderContext())[0].symbolLayer(0).dataDefinedProperties()
+    assert [QgsExpression(symbol.property(key).asExpression()).hasParserError() for key in symbol.propertyKeys()] == [
+        False
+    ] * 3
     assert (layers["Candidates"].featureCount(), result["COUNT"]) == (24, 24) and result["DEV_MEAN_M"] < 0.02
     assert [layers[name].renderer().classAttribute() for name in ("Candidates", "Area searched")] == [
         "label",
@@ -110,7 +116,7 @@ def test_every_dialog_opens_and_the_model_has_a_list():
     for algorithm in algorithms:
         dialog = processing.createAlgorithmDialog(algorithm.id())
         if algorithm.name() == "detect":
-            box = dialog.mainWidget().wrappers["MODEL"].wrappedWidget().findChild(QComboBox)
+            box = dialog.mainWidget().wrappers["MODEL"].widget.findChild(QComboBox)
             assert [box.itemText(row) for row in range(box.count())] == ["bottom-disc", "sonar-person", "sonar-wreck"]
             box.setCurrentText("sonar-wreck")
             assert dialog.mainWidget().wrappers["MODEL"].parameterValue() == "sonar-wreck"
