@@ -3,7 +3,7 @@ BIN := .venv/bin
 PINS := $(addprefix -c ,$(addsuffix .txt,$(addprefix requirements/,train ultralytics transformers sahi cluster)))
 INSTALL := $(BIN)/pip install --quiet -r requirements/engine.txt $(PINS) -e
 
-.PHONY: setup demo test lint zip translations bench check-pins
+.PHONY: setup demo test lint zip translations reference bench check-pins
 
 setup: .venv/train
 
@@ -46,6 +46,9 @@ zip:
 translations: .venv/dev
 	$(BIN)/python tools/translations.py
 	$(BIN)/python tools/in_qgis.py lrelease i18n/*.ts
+
+reference: .venv/engine
+	$(BIN)/python tools/reference.py
 
 bench: .venv/dev zip
 	$(BIN)/python benchmarks/run.py $(ONLY)

@@ -1,12 +1,13 @@
 """The `bathyscope` command."""
 
 import argparse
+import io
 import logging
 import signal
 import sys
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from tqdm import tqdm
 
@@ -88,6 +89,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
     log = logging.getLogger("bathyscope")
     log.handlers, log.propagate = [_Console()], False
     log.setLevel(logging.INFO)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with _progress_bar() as progress:
@@ -100,5 +103,6 @@ def main(arguments: Sequence[str] | None = None) -> int:
             print(error.result["message"])
         print(f"Error: {describe(error)}", file=sys.stderr)
         return {IncompleteError: INCOMPLETE, SettingsError: BAD_SETTINGS}.get(type(error), FAILED)
-    print(result["message"])
+    with suppress(BrokenPipeError):
+        print(result["message"], flush=True)
     return 0

@@ -78,7 +78,9 @@ def test_detr_with_real_weights(data):
         pytest.skip("the weights cannot be downloaded here")
     import cv2
 
-    photo = max(sorted((data / "aerial-maritime" / "train").glob("*.xml")), key=lambda path: path.read_text().count(">car<"))
+    photo = max(
+        sorted((data / "aerial-maritime" / "train").glob("*.xml")), key=lambda path: path.read_text().count(">car<")
+    )
     image = cv2.resize(cv2.imread(str(photo.with_suffix(".jpg")))[..., ::-1], (512, 384))
     pixels = processor(image, do_resize=False, return_tensors="pt")["pixel_values"]
     with torch.no_grad():

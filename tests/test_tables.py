@@ -53,3 +53,9 @@ def test_grouped_numbers_read_back(value, marks):
 def test_the_noaa_inventory(data):
     layer = read_layer(data / "inventory-noaa" / "AWOIS_Wrecks.csv")
     assert len(layer) == len(set(identifiers(layer))) == 6214
+
+
+@pytest.mark.parametrize("name, encoding", [("Деги Тилами", "utf-8"), ("荚肌", "utf-8"), ("Café Nië", "cp1252")])
+def test_a_short_table_keeps_its_letters(name, encoding):
+    Path("t.csv").write_text(f"name,lon,lat\n{name},1,2\n", encoding=encoding)
+    assert read_layer("t.csv")["name"].tolist() == [name]

@@ -10,7 +10,6 @@ from functools import partial
 from itertools import islice
 from pathlib import Path
 
-import charset_normalizer
 import numpy as np
 import shapely
 
@@ -64,7 +63,9 @@ def folded(name: str) -> str:
 
 def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
     """The separator and the header row are those that give the wanted columns. `is_header` gets folded names."""
-    text = str(charset_normalizer.from_bytes(path.read_bytes()).best() or "")
+    from ftfy import guess_bytes  # slow to import, and most runs read no table
+
+    text = guess_bytes(path.read_bytes())[0].removeprefix("\N{BYTE ORDER MARK}")
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=separator != "\t")
         header = next((row for row in islice(reader, 100) if is_header([folded(cell) for cell in row])), None)

@@ -26,7 +26,7 @@ class Maker:
     root: Path
     output: Path
     gsd_m: float | None
-    generated: bool
+    flags: dict[str, bool]
     samples: list[Sample] = field(default_factory=list)
     previews: list[Array] = field(default_factory=list)
 
@@ -35,9 +35,7 @@ class Maker:
             self.previews.append(with_boxes(image, boxes))
 
     def register(self, path: Path, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
-        self.samples.append(
-            Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, generated=self.generated)
-        )
+        self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, **self.flags))
 
     def add(self, image: Array, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
         path = save_lossless(self.root / "images" / f"{len(self.samples):06d}", image)
@@ -80,11 +78,9 @@ def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def making(
-    settings: Settings, classes: tuple[str, ...], gsd_m: float | None, generated: bool = False
-) -> Iterator[Maker]:
+def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, **flags: bool) -> Iterator[Maker]:
     with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
-        maker = Maker(draft, Path(settings.output), gsd_m, generated)
+        maker = Maker(draft, Path(settings.output), gsd_m, flags)
         yield maker
         if not maker.samples:
             raise DatasetError(
@@ -92,7 +88,7 @@ def making(
             )
         dataset = Dataset(maker.samples, classes)
         write_dataset(
-            dataset if generated else split(dataset, settings.validation, settings.test, settings.seed),
+            dataset if flags.get("generated") else split(dataset, settings.validation, settings.test, settings.seed),
             draft,
             settings.format,
         )

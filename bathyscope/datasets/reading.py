@@ -22,6 +22,7 @@ log = logging.getLogger(__name__)
 
 FORMAT_VERSION = 1
 FACTS_FILE, MANIFEST_FILE = "dataset.json", "manifest.csv"
+FLAGS = ("loose", "generated", "unchecked")
 EMPTY_FOLDERS = {"empty", "negative", "negatives", "background", "backgrounds"}
 SPLITS = {"train": "train", "training": "train", "val": "val", "valid": "val", "validation": "val", "test": "test"}
 
@@ -103,6 +104,7 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
     if stored.get("bathyscope_format", 0) > FORMAT_VERSION:
         raise DatasetError(f"{path} was written by a newer Bathyscope. Update Bathyscope.")
     listed, guessed, samples = _listed_facts(folder), guess_sites(sorted(labelled)), []
+    spelling = {name.casefold(): name for name in classes}  # Crab and crab are one class
     for image, labels in sorted(labelled.items()):
         facts = listed.get(image, {})
         split = next((SPLITS[name] for name in folder.folders(image) if name in SPLITS), "")
@@ -111,15 +113,18 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
             if "site" in facts
             else SPLITS.get(facts.get("split", "").lower(), split)
         )
-        with_area = tuple(label for label in labels if label[3] > label[1] and label[4] > label[2])
+        with_area = tuple(
+            (name and spelling.setdefault(name.casefold(), name), x0, y0, x1, y1)
+            for name, x0, y0, x1, y1 in labels
+            if x1 > x0 and y1 > y0
+        )
         sample = Sample(image, with_area, facts.get("site", guessed[image]), split, gsd_m=stored.get("gsd_m"))
         samples.append(
             replace(
                 sample,
                 stratum=facts.get("stratum", ""),
                 source=facts.get("source", ""),
-                loose=stored.get("loose", False),
-                generated=stored.get("generated", False),
+                **{flag: stored.get(flag, False) for flag in FLAGS},
             )
         )
     names = dict.fromkeys([*classes, *sorted({name for sample in samples for name in sample.names})])

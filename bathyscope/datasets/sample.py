@@ -29,6 +29,7 @@ class Sample:
     gsd_m: float | None = None
     loose: bool = False  # the boxes hold their objects but are not tight around them
     generated: bool = False
+    unchecked: bool = False  # its background may hold real objects, which nobody has labelled
 
     @property
     def names(self) -> list[str]:

@@ -9,7 +9,7 @@ import yaml
 
 from bathyscope.candidates.tables import write_csv
 from bathyscope.datasets.folder import image_size
-from bathyscope.datasets.reading import FACTS_FILE, FORMAT_VERSION, MANIFEST_FILE
+from bathyscope.datasets.reading import FACTS_FILE, FLAGS, FORMAT_VERSION, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Sample
 
 
@@ -77,10 +77,8 @@ def write_dataset(dataset: Dataset, root: Path, style: str = "yolo") -> list[Sam
         root / MANIFEST_FILE, {"image": [sample.path.relative_to(root).as_posix() for sample in samples], **columns}
     )
     sizes = {sample.gsd_m for sample in samples}
-    loose, generated = any(sample.loose for sample in samples), all(sample.generated for sample in samples)
-    write_facts(
-        root, sizes.pop() if len(sizes) == 1 else None, loose=loose, generated=generated, credits=dataset.credits
-    )
+    flags = {flag: (all if flag == "generated" else any)(getattr(s, flag) for s in samples) for flag in FLAGS}
+    write_facts(root, sizes.pop() if len(sizes) == 1 else None, **flags, credits=dataset.credits)
     return samples
 
 

@@ -84,9 +84,9 @@ def _contact(candidates: Layer, index: int, picture: Array | None) -> Html:
     facts = {
         "Class": " ".join(filter(None, (value("label"), value("confidence", "({:.2f})")))),
         "Status": value("status"),
-        "Position": f"{degrees_minutes(lat, 'NS')}, {degrees_minutes(lon, 'EW')}" if placed else "not on the map",
-        "In degrees": f"{lat:.7f}, {lon:.7f}" if placed else None,
-        "Uncertainty, 95%": value("pos_err_m", "{:.2f} m"),
+        "Latitude": f"{degrees_minutes(lat, 'NS')} ({lat:.6f})" if placed else "not on the map",
+        "Longitude": f"{degrees_minutes(lon, 'EW')} ({lon:.6f})" if placed else None,
+        "95% within": value("pos_err_m", "{:.2f} m"),
         "Size": value("length_m", "{:.1f} ")
         and f"{value('length_m', '{:.1f}')} × {value('width_m', '{:.1f}') or '?'} m",
         "Visibility": value("quality"),

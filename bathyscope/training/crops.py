@@ -44,6 +44,7 @@ class Crop:
     boxes: Array
     labels: Array  # -1 marks a box to ignore
     origin: tuple[int, Array] | None = None  # the image and the point in it that it was cut around
+    unchecked: bool = False
 
     def within(self, frame: Array, visibility: float) -> "Crop":
         share = share_inside(self.boxes, frame)
@@ -116,7 +117,7 @@ class Crops:
         boxes = from_centres(
             np.c_[centres(source.boxes) @ linear.T + shift, np.sqrt(sizes(source.boxes) ** 2 @ (linear**2).T)]
         )
-        return Crop(image, boxes, source.labels, (index, middle))
+        return Crop(image, boxes, source.labels, (index, middle), self.dataset.samples[index].unchecked)
 
     def draw(self, rng: Generator) -> Crop:
         side, visibility = self.framing.crop_px, self.framing.visibility
@@ -127,13 +128,16 @@ class Crops:
             for x0, y0, x1, y1 in ((x, 0, side, y), (0, y, x, side), (x, y, side, side)):
                 parts.append(self._one(rng).within(np.array([x0, y0, x1, y1]), visibility))
                 crop.image[y0:y1, x0:x1] = parts[-1].image[y0:y1, x0:x1]
-            crop = Crop(crop.image, np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts]))
+            boxes, labels = np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts])
+            crop = replace(crop, boxes=boxes, labels=labels, origin=None)
         return replace(crop, image=preprocess(self.policy.recolour(crop.image, rng), self.framing.preprocess))
 
     def note_mistakes(self, crops: list[Crop], false_scores: list[float]) -> None:
         """What fools a network is rare in most imagery, so it is shown again."""
         self._mistakes += [
-            c.origin for c, score in zip(crops, false_scores, strict=False) if c.origin and score > MISTAKE_SCORE
+            c.origin
+            for c, score in zip(crops, false_scores, strict=False)
+            if c.origin and not c.unchecked and score > MISTAKE_SCORE
         ]
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:

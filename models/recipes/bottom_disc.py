@@ -63,4 +63,4 @@ def recipe(kitchen: Kitchen) -> Card:
 
 
 if __name__ == "__main__":
-    cook("bottom-disc", recipe, steps=4000)
+    cook("bottom-disc", recipe, steps=2500)

@@ -32,10 +32,13 @@ class Kitchen:
         return self.scratch / "model.onnx"
 
     def generate(self, job: str, split: str = "train", /, **settings: Any) -> list[Sample]:
-        """Each call gets a seed of its own."""
+        """Each call gets a seed of its own. These backgrounds are known to hold no real object."""
         seed = len(list(self.scratch.iterdir()))
         JOBS[job].run({"seed": seed, "output": self.scratch / str(seed), **settings})
-        return [replace(sample, split=split) for sample in read_datasets([self.scratch / str(seed)]).samples]
+        return [
+            replace(sample, split=split, unchecked=False)
+            for sample in read_datasets([self.scratch / str(seed)]).samples
+        ]
 
     def train(self, samples: list[Sample], label: str, **settings: Any) -> Card:
         given = {"dataset": self.data, "output": self.model, "steps": self.steps, "patience": 0, **settings}

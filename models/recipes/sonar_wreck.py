@@ -14,7 +14,7 @@ from bathyscope.training.export import write_card
 
 GSD_M = 0.1
 LEVELS = (1, 0.5, 0.25, 0.125, 0.0625)
-FALSE_ALARMS_A_SWATH = 0.05
+FALSE_ALARMS_A_SWATH = 0.05  # far below what is tolerable, since 40 swaths measure it only roughly
 LOWEST_THRESHOLD = 0.3
 
 
@@ -69,4 +69,4 @@ def recipe(kitchen: Kitchen) -> Card:
 
 
 if __name__ == "__main__":
-    cook("sonar-wreck", recipe, steps=7000)
+    cook("sonar-wreck", recipe, steps=6000)

@@ -13,6 +13,7 @@ from bathyscope.training.networks.base import Blueprint, Network, from_timm
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 WIDTH = 48
+MAYBE_REAL = 0.3
 
 
 def _block(inputs: int, kernel: int = 3) -> nn.Module:
@@ -84,7 +85,11 @@ class Compact(Network):
         logits, geometry = self._logits(images)
         parts = zip(*(_targets(crop, *logits.shape[1:3]) for crop in crops), strict=True)
         heat, weight, box, box_weight = (torch.from_numpy(np.stack(part)).float().to(images.device) for part in parts)
-        self.false_scores = (logits.detach().sigmoid() * (heat < 0.001) * weight).amax(dim=(1, 2, 3)).tolist()
+        unlabelled = logits.detach().sigmoid() * (heat < 0.001) * weight
+        self.false_scores = unlabelled.amax(dim=(1, 2, 3)).tolist()
+        # What looks like the object in a background that nobody has checked may be the very one that is sought.
+        unchecked = torch.tensor([crop.unchecked for crop in crops], device=images.device)[:, None, None, None]
+        weight = weight * ~(unchecked & (functional.max_pool2d(unlabelled, 5, 1, 2) > MAYBE_REAL) & (heat < 0.001))
         objects = box_weight.sum().clamp(min=len(crops) / 4)
         entropy = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
         finding = (entropy * (logits.sigmoid() - heat).square() * weight).sum() / objects

@@ -124,7 +124,9 @@ def run(settings: Settings, progress: Progress) -> Result:
     if not plans:
         raise SettingsError("The water area misses the imagery altogether. Check the CRS of both.")
     placed, owner = 0, np.repeat(np.arange(len(plans)), [len(rects) for _, rects, _ in plans])
-    with making(settings, tuple(dict.fromkeys(motif.name for motif in motifs)), gsd_m, generated=True) as maker:
+    with making(
+        settings, tuple(dict.fromkeys(motif.name for motif in motifs)), gsd_m, generated=True, unchecked=True
+    ) as maker:
         idle = 0
         while placed < settings.count and idle < 5:  # chips on land or in gaps take fewer, so go round again
             before, wanted = placed, min(len(owner), -(-(settings.count - placed) // EACH_CHIP))

@@ -1,0 +1,4 @@
+train: images/train
+val: images/train
+names:
+  0: shape
