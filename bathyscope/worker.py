@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import signal
 import sys
 import threading
 import time
@@ -49,6 +50,7 @@ def main() -> int:
     events = _Events()
     request = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with, args=(psutil.Process(request["host"]),), daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Cancel: clear away the drafts
     log = logging.getLogger("bathyscope")
     log.handlers, log.propagate = [events], False
     log.setLevel(logging.INFO)

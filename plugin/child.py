@@ -109,5 +109,8 @@ class Child:
                     yield line
             raise Cancelled
         finally:
+            process.terminate()
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(1)
             process.kill()
             process.wait()

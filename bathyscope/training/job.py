@@ -17,6 +17,7 @@ from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset
 from bathyscope.detection.journal import fingerprint
+from bathyscope.detection.search import Found
 from bathyscope.detectors import runtimes
 from bathyscope.detectors.card import Card
 from bathyscope.detectors.model import Model
@@ -38,6 +39,7 @@ from bathyscope.training.preview import write_sheet
 log = logging.getLogger(__name__)
 
 FREE_TILE_PX = 1024
+UNCHECKED_THRESHOLD = 0.5
 KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
 
 
@@ -75,6 +77,16 @@ def _first_card(network: Network, dataset: Dataset, framing: Framing) -> Card:
     return replace(card, tile_px=tile_px, overlap=round(float(overlap), 4))
 
 
+def _position_error(
+    held_out: Dataset, found: list[Found], threshold: float, framing: Framing
+) -> tuple[float | None, float]:
+    """Loose boxes say nothing about the centre."""
+    tight = held_out.only([replace(s, labels=() if s.loose else s.labels, loose=False) for s in held_out.samples])
+    scales = np.array([min(1.0, framing.scale_of(sample)) for sample in held_out.samples])
+    comparison = compare_in_images(tight, [one.boxes for one in found], list(held_out.classes), Rule("inside"))
+    return calibration.fit_error(comparison, threshold, scales)
+
+
 def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, independent: bool) -> Card:
     """The threshold and the errors, from the file as `detect` will run it, on whole validation images."""
     with without_search_log():
@@ -82,14 +94,9 @@ def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, indep
     boxes = [one.boxes for one in found]
     comparison = compare_in_images(held_out, boxes, list(card.classes))
     threshold = calibration.choose_threshold(comparison)
-    # Loose boxes say nothing about where the centre is.
-    tight = held_out.only(
-        [replace(sample, labels=() if sample.loose else sample.labels, loose=False) for sample in held_out.samples]
-    )
-    scales = np.array([min(1.0, framing.scale_of(sample)) for sample in held_out.samples])
-    error_px, share = calibration.fit_error(
-        compare_in_images(tight, boxes, list(card.classes), Rule("inside")), threshold, scales
-    )
+    if any(sample.unchecked for sample in held_out.samples):  # real objects in it pass for false alarms
+        threshold = min(threshold, UNCHECKED_THRESHOLD)
+    error_px, share = _position_error(held_out, found, threshold, framing)
     point: dict[str, Any] = metrics.at_confidence(comparison, threshold) | metrics.mean_precision(
         metrics.precision_table(comparison)
     )

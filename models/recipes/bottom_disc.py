@@ -43,6 +43,7 @@ def recipe(kitchen: Kitchen) -> Card:
     samples += kitchen.generate(
         "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=2000, **disc
     )
+    samples += kitchen.generate("synthesize", "val", input=held_out, image_gsd=0.03, type="c", count=400, **disc)
     return replace(
         kitchen.train(
             samples, "disc", augment="overhead", colour="colour", gsd=GSD_M, crop=128, batch=24, visibility=0.5

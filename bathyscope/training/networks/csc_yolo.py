@@ -28,7 +28,7 @@ class ContextGuided(nn.Module):
             nn.Conv2d(outputs, outputs, 3, padding=d, dilation=d, groups=outputs, bias=False) for d in (1, 2)
         )
         self.join = nn.Sequential(nn.BatchNorm2d(2 * outputs), nn.SiLU(), Conv(2 * outputs, outputs))
-        narrow = max(4, outputs // 16)
+        narrow = outputs // 2
         self.weights = nn.Sequential(
             nn.AdaptiveAvgPool2d(1),
             nn.Conv2d(outputs, narrow, 1),
