@@ -127,3 +127,22 @@ def test_text_stays_text_in_a_spreadsheet(scene):
     detect(scene, output="o.csv", classes="=1+1")
     assert next(csv.DictReader(Path("o.csv").open()))["label"] == "'=1+1"
     assert read_result("o.csv").candidates["label"][0] == "=1+1"
+
+
+def test_many_cores_give_the_rows_of_one(monkeypatch):
+    from bathyscope.detection import pipeline
+
+    for index in range(9):
+        write_raster(
+            f"many/{index}.tif",
+            painted((400 + 300 * (index == 4), 300), BOXES[: index % 4]),
+            tiled=True,
+            compress="deflate",
+        )
+    monkeypatch.setattr(pipeline, "PHOTO_PIXELS", 250_000)
+    rows = []
+    for threads in ("1", "9"):
+        monkeypatch.setenv("BATHYSCOPE_THREADS", threads)
+        found = detect("many", pass_distance=0).candidates
+        rows.append((found["source"].tolist(), pixel_boxes(found).tolist()))
+    assert rows[0] == rows[1] and len(rows[0][0]) == 12

@@ -8,6 +8,7 @@ from affine import Affine
 from kit import NORTH, UTM, WEST, detect, f1, on_map, painted, write_raster, write_vector
 from pyproj import Transformer
 from rasterio.control import GroundControlPoint
+from rasterio.rpc import RPC
 from rasterio.warp import Resampling, calculate_default_transform, reproject
 
 from bathyscope import api
@@ -87,6 +88,15 @@ def test_control_points_and_world_files():
     assert np.isnan(detect(plain, "bottom-disc").candidates["lon"]).all()
     found = api.detect(plain, model="bottom-disc", output="placed.gpkg", crs=UTM)
     assert found["count"] == len(DISCS) and found["area_km2"] == pytest.approx(750e-6, rel=0.01)
+
+
+def test_rpcs_alone():
+    first, line, sample = ([float(index == term) for index in range(20)] for term in (0, 2, 1))
+    place = {"long_off": 15, "long_scale": 15 / 111_320, "lat_off": 0, "lat_scale": -12.5 / 110_574}
+    rpcs = RPC(0, 100, line_den_coeff=first, line_num_coeff=line, line_off=249.5, line_scale=250,
+               samp_den_coeff=first, samp_num_coeff=sample, samp_off=299.5, samp_scale=300, **place)  # fmt: skip
+    transform = Affine(0.05 / 111_320, 0, 15 - 15 / 111_320, 0, -0.05 / 110_574, 12.5 / 110_574)
+    finds_the_discs(write_raster("rpc.tif", LAKE, None, None, rpcs=rpcs), "EPSG:4326", transform)
 
 
 @pytest.mark.parametrize(

@@ -1,13 +1,14 @@
 import cv2
 import numpy as np
 import pytest
+import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 from kit import GROUND, detect, f1, painted, quick, shade, write_raster
 
-from bathyscope.boxes import Boxes, iou, suppress, touching
-from bathyscope.detection.merge import Merged, across_scales
-from bathyscope.detection.tiling import Tiling
+from bathyscope.boxes import Boxes, iou, polygons, suppress, touching
+from bathyscope.detection.merge import Merged, across_scales, merge
+from bathyscope.detection.tiling import Tiling, cross
 
 
 def bounds(image, count):
@@ -84,3 +85,14 @@ def test_across_scales_a_whole_takes_in_its_parts_but_a_faint_one_does_not():
     whole = across_scales([part, scale((0, 0, 200, 40), 0.7)]).boxes
     assert (whole.xyxy.tolist(), whole.score.tolist()) == ([[0, 0, 200, 40]], [0.8])
     assert across_scales([part, scale((0, 0, 200, 40), 0.1)]).boxes.score.tolist() == [0.8]
+
+
+@pytest.mark.parametrize("oriented", [False, True])
+def test_a_shape_over_several_tiles_keeps_its_shape(oriented):
+    hull = shapely.affinity.rotate(shapely.box(20, 130, 380, 160), 30)
+    tiles = cross(*[Tiling((128, 128), 0.2).spans(400, 0)] * 2, 999)[0]
+    pieces = shapely.intersection(hull, polygons(tiles))
+    seen = np.flatnonzero(shapely.area(pieces) > 20)
+    views = Boxes(shapely.bounds(pieces[seen]), np.full(len(seen), 0.9), seen * 0, pieces[seen])
+    (shape,) = merge("nmm", views, seen, tiles, 0.5, oriented).boxes.shape
+    assert shape.symmetric_difference(hull).area < 0.01 * hull.area

@@ -63,7 +63,10 @@ def test_the_wheel_runs_outside_the_checkout():
         check=True,
         capture_output=True,
     )
-    code = "import sys; sys.path.insert(0, 'site'); from bathyscope import api; print(api.inspect('sonar-wreck')['model']['path'], api.doctor()['self_test'])"
+    code = (
+        "import sys; sys.path.insert(0, 'site'); from bathyscope import api; "
+        "print(api.inspect('sonar-wreck')['model']['path'], api.doctor()['self_test'])"
+    )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert printed.startswith(str(Path("site").resolve())) and "passed" in printed
 

@@ -1,7 +1,7 @@
 """Read on this thread while one stream a core infers, and hand the results back in the order of the tiles."""
 
 from collections import deque
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Container, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
@@ -13,9 +13,10 @@ from bathyscope.detection.tiles import Seen, Tile, model_view, search_batch
 from bathyscope.detectors.detector import Detector
 from bathyscope.errors import BathyscopeError, ImageryError
 from bathyscope.imagery.grid import Grid
-from bathyscope.imagery.raster import Raster
+from bathyscope.imagery.raster import Raster, gdal_settings
 
 RECHECKED_TILES = 3
+PHOTO_PIXELS = 4e7
 
 Key = tuple[int, int]  # sweep and tile
 Outcome = Seen | dict[str, Any] | BathyscopeError  # before a sweep's tiles: how its raster is read; or why it cannot be
@@ -46,6 +47,27 @@ def read_tiles(sweeps: Iterable[tuple[int, Sweep]], done: Container[Key]) -> Ite
                         yield (number, index), Tile(tuple(rect), tuple(core), pixels, *traits)
         except ImageryError as error:
             yield (number, -1), error
+
+
+def read_ahead(
+    sweeps: list[Sweep], done: Container[Key], readers: int
+) -> Generator[tuple[Key, Tile | Outcome], None, None]:
+    """One reader cannot feed many cores or a GPU. Photos are then read several at a time."""
+    if readers < 2:
+        yield from read_tiles(enumerate(sweeps), done)
+        return
+
+    def whole(number: int) -> list[tuple[Key, Tile | Outcome]]:
+        with gdal_settings():
+            return list(read_tiles([(number, sweeps[number])], done))
+
+    photos = (number for number, sweep in enumerate(sweeps) if sweep.pixels <= PHOTO_PIXELS)
+    with ThreadPoolExecutor(readers) as pool:
+        started = {number: pool.submit(whole, number) for number in islice(photos, readers)}
+        for number, sweep in enumerate(sweeps):
+            if number in started:
+                started |= {later: pool.submit(whole, later) for later in islice(photos, 1)}
+            yield from started.pop(number).result() if number in started else read_tiles([(number, sweep)], done)
 
 
 def search_items(items: list[tuple[Key, Tile | Outcome]], detector: Detector) -> list[Outcome]:

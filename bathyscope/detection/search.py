@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from contextlib import closing
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -10,10 +11,11 @@ import shapely
 from bathyscope.boxes import Array, Boxes, centres
 from bathyscope.detection.journal import Journal
 from bathyscope.detection.merge import OUTWARD, Merged, across_scales, merge
-from bathyscope.detection.pipeline import RECHECKED_TILES, Key, Outcome, RunnerGivenUp, Watch, read_tiles, run_tiles
+from bathyscope.detection.pipeline import RECHECKED_TILES, Key, Outcome, RunnerGivenUp, Watch, read_ahead, run_tiles
 from bathyscope.detection.plan import Plan, Sweep
 from bathyscope.detection.tiles import Seen
 from bathyscope.detection.zones import Zones, zones_of
+from bathyscope.detectors import runtimes
 from bathyscope.detectors.detector import Detector
 from bathyscope.errors import BathyscopeError, LimitError
 from bathyscope.jobs.spec import Progress
@@ -85,10 +87,12 @@ class Search:
 
     def _outcomes(self, sweeps: list[Sweep], done: set[Key], watch: Watch) -> Iterator[tuple[Key, Outcome]]:
         if not self.scheduler:
-            return run_tiles(read_tiles(enumerate(sweeps), done), self.detector, watch)
+            with closing(read_ahead(sweeps, done, runtimes.readers())) as tiles:
+                yield from run_tiles(tiles, self.detector, watch)
+            return
         from bathyscope.detection.cluster import run_blocks
 
-        return run_blocks(self.scheduler, sweeps, done, self.detector, watch)
+        yield from run_blocks(self.scheduler, sweeps, done, self.detector, watch)
 
     def _attempt(self, journal: Journal, progress: Progress) -> tuple[list[Found], list[BathyscopeError]]:
         detector = self.detector

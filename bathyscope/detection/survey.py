@@ -21,6 +21,7 @@ from bathyscope.candidates.vectors import read_layer
 from bathyscope.detection.journal import Journal, fingerprint
 from bathyscope.detection.plan import Plan, check_size, choose_tiling, plan_input
 from bathyscope.detection.search import Found, Search
+from bathyscope.detectors import runtimes
 from bathyscope.detectors.detector import Detector
 from bathyscope.detectors.model import Model
 from bathyscope.errors import BathyscopeError, ImageryError, LimitError, SettingsError
@@ -113,7 +114,7 @@ class Survey:
         With `whole`, an input that cannot be read is an error.
         """
         with Journal(self._identity) as journal:
-            with gdal_settings():
+            with gdal_settings(runtimes.readers()):
                 found, failures = Search(
                     self.plans,
                     self.detector,

@@ -37,6 +37,11 @@ def cores() -> int:
     return int(os.environ.get("BATHYSCOPE_THREADS") or usable)
 
 
+def readers() -> int:
+    """Decoding costs about a third of what a small model does."""
+    return max(1, cores() // 3)
+
+
 def keep_freed_memory() -> None:
     """glibc hands each large array back to the system, and then pays to have the next one zeroed."""
     if platform.libc_ver()[0] == "glibc":

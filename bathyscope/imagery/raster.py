@@ -31,8 +31,9 @@ warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
 warnings.filterwarnings("ignore", category=NodataShadowWarning)
 
 
-def gdal_settings() -> rasterio.Env:
+def gdal_settings(threads: int = 1) -> rasterio.Env:
     return rasterio.Env(
+        GDAL_NUM_THREADS=threads,  # the blocks of a GeoTIFF's window are decoded side by side
         GDAL_CACHEMAX=96 * 2**20,
         GDAL_ERROR_ON_LIBJPEG_WARNING=True,  # a cut-off JPEG would otherwise read as grey
         GDAL_PNG_WHOLE_IMAGE_OPTIM=False,  # that path does not notice a cut-off file

@@ -16,7 +16,8 @@ th:first-child, td:first-child { text-align: left }
 .row { display: flex; flex-wrap: wrap; gap: 1em; align-items: flex-start } .row > * { break-inside: avoid }
 figure { margin: 0; width: 192px; font-size: .8em; overflow-wrap: anywhere } figure img { width: 192px }
 .contact { font-size: .85em; width: 37em } .contact h3 { margin: 0 0 .2em } .contact .row { flex-wrap: nowrap }
-.contact td { padding: .2em .3em } .contact figure { flex: none } .contact table { margin: 0 } .contact td + td { overflow-wrap: anywhere }
+.contact td { padding: .2em .3em }
+.contact figure { flex: none } .contact table { margin: 0 } .contact td + td { overflow-wrap: anywhere }
 svg text { font: 12px system-ui, sans-serif } .warning { background: #fff4d6; padding: .5em .8em }
 """
 
