@@ -56,7 +56,7 @@ class JobAlgorithm(Algorithm):
         skipped = {p.name.upper() for p in self._job.parameters if p.kind in CHECKED_BY_ENGINE or p.many}
         for definition in self.parameterDefinitions():
             if definition.name() not in skipped and not definition.checkValueIsAcceptable(
-                parameters.get(definition.name()), context
+                parameters.get(definition.name(), definition.defaultValue()), context
             ):
                 return False, tr("{parameter} is missing or is not valid.").format(parameter=definition.description())
         return True, ""

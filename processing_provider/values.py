@@ -30,7 +30,7 @@ from . import sources, web
 from .parameters import FOLDER, MORE
 
 WGS84 = "EPSG:4326"
-CHIP_PX = 640
+CHIP_PX, MARGIN_PX = 640, 64
 
 
 def is_given(value: Any) -> bool:
@@ -107,8 +107,10 @@ class Values:
                 tr("A web layer has no end. Give an extent, or a layer of polygons or points.")
             )
         step = web.resolution(layer, areas[0].boundingBox().center(), gsd_m)
-        margin = step * ((self.settings.get("size") or CHIP_PX) / 2 + 2 if name in ("INVENTORY", "LABELS") else 0)
-        return [QgsGeometry.fromRect(area.boundingBox().buffered(margin)) if margin else area for area in areas], step
+        if name in ("EXTENT", "MASK"):  # with a margin, so that an object on its edge is seen whole
+            return [area.buffer(step * MARGIN_PX, 2) for area in areas], step
+        half_chip = step * ((self.settings.get("size") or CHIP_PX) / 2 + 2)
+        return [QgsGeometry.fromRect(area.boundingBox().buffered(half_chip)) for area in areas], step
 
     def _fetched(self, layer: QgsRasterLayer, index: int) -> str:
         """Kept beside a layer of candidates, so that the review and the report show what was searched."""

@@ -119,6 +119,6 @@ def run(settings: Settings, progress: Progress) -> Result:
         card = train(parted, TRAIN.settings(given), draft, progress)
         # The boxes of a review are the model's own, so they cannot show how far off it is.
         kept = {name: getattr(model.card, name) for name in ("error_px", "error_share", "levels", "overlap", "notes")}
-        card = replace(card, **kept, threshold=min(card.threshold, model.card.threshold))
+        card = replace(card, **kept)
         write_card(draft, card)
     return outcome(card, settings.output)

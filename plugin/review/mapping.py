@@ -5,7 +5,6 @@ from __future__ import annotations
 from typing import Any
 
 from qgis.core import (
-    Qgis,
     QgsCoordinateReferenceSystem,
     QgsCoordinateTransform,
     QgsDistanceArea,
@@ -17,6 +16,7 @@ from qgis.core import (
     QgsRasterLayer,
     QgsRectangle,
     QgsVectorLayer,
+    QgsWkbTypes,
 )  # fmt: skip
 from qgis.gui import QgisInterface
 
@@ -73,7 +73,7 @@ def drawn(iface: QgisInterface, layer: QgsVectorLayer, box: QgsRectangle) -> tup
     box = iface.mapCanvas().mapSettings().outputExtentToLayerExtent(layer, box)
     geometry = (
         QgsGeometry.fromPointXY(box.center())
-        if layer.geometryType() == Qgis.GeometryType.Point
+        if layer.geometryType() == QgsWkbTypes.GeometryType.PointGeometry
         else QgsGeometry.fromRect(box)
     )
     if not layer.crs().isValid() or not layer.crs().ellipsoidAcronym():

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from qgis import processing
-from qgis.core import Qgis, QgsProject, QgsRectangle, QgsVectorLayer
+from qgis.core import Qgis, QgsMapLayerProxyModel, QgsProject, QgsRectangle, QgsVectorLayer
 from qgis.gui import QgisInterface, QgsDockWidget, QgsMapLayerComboBox, QgsMapToolExtent
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction, QGridLayout, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
@@ -32,7 +32,7 @@ class Panel(QgsDockWidget):
         self.iface = iface
         self.decisions: Decisions | None = None
         self.layers, self.filters, self.grid, self.note = QgsMapLayerComboBox(), Filters(), Grid(), QLineEdit()
-        self.layers.setFilters(Qgis.LayerFilters(Qgis.LayerFilter.PolygonLayer | Qgis.LayerFilter.PointLayer))
+        self.layers.setFilters(QgsMapLayerProxyModel.Filter.HasGeometry)
         self.layers.setAllowEmptyLayer(True)
         self.layers.setLayer(None)
         self.note.setPlaceholderText(tr("Note (N)"))

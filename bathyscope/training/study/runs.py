@@ -100,7 +100,7 @@ class Runs:
 
     def model(self, values: Values, seed: int, fold: int, progress: Progress) -> Path:
         dataset = self._training_set(values, fold)
-        content = [(sample.path.name, sample.labels, sample.split, sample.loose) for sample in dataset.samples]
+        content = [(s.path.name, s.path.stat().st_size, s.labels, s.split, s.loose) for s in dataset.samples]
         path = self.folder / "models" / f"{_key(content, values['chips'], values['train'], seed)}.onnx"
         if not path.exists():
             with staged(path, overwrite=False) as draft, tempfile.TemporaryDirectory() as chips:
