@@ -40,6 +40,7 @@ log = logging.getLogger(__name__)
 
 FREE_TILE_PX = 1024
 UNCHECKED_THRESHOLD = 0.5
+SAME_OBJECT = Rule("iou", 0.3)  # a stricter rule would leave the worst positions out of the measured error
 KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
 
 
@@ -83,7 +84,7 @@ def _position_error(
     """Loose boxes say nothing about the centre."""
     tight = held_out.only([replace(s, labels=() if s.loose else s.labels, loose=False) for s in held_out.samples])
     scales = np.array([min(1.0, framing.scale_of(sample)) for sample in held_out.samples])
-    comparison = compare_in_images(tight, [one.boxes for one in found], list(held_out.classes), Rule("inside"))
+    comparison = compare_in_images(tight, [one.boxes for one in found], list(held_out.classes), SAME_OBJECT)
     return calibration.fit_error(comparison, threshold, scales)
 
 
