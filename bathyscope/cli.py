@@ -6,10 +6,8 @@ import logging
 import signal
 import sys
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-
-from tqdm import tqdm
 
 from bathyscope import __version__
 from bathyscope.errors import IncompleteError, SettingsError
@@ -56,20 +54,24 @@ def _with_coordinates_attached(arguments: Sequence[str]) -> list[str]:
 
 
 class _Console(logging.Handler):
+    write: Callable[..., None] = print
+
     def emit(self, record: logging.LogRecord) -> None:
         prefix = "Warning: " if record.levelno >= logging.WARNING else ""
-        tqdm.write(prefix + record.getMessage(), file=sys.stderr)
+        self.write(prefix + record.getMessage(), file=sys.stderr)
 
 
 @contextmanager
-def _progress_bar() -> Iterator[Progress]:
-    """A bar on a terminal; in a log file, a plain line now and then."""
+def _progress_bar(console: _Console) -> Iterator[Progress]:
+    """A bar on a terminal; in a log file, a plain line now and then. tqdm is slow to import, so that waits."""
     times = "{elapsed} gone, {remaining} left"
     started = printed = time.monotonic()
 
     def print_line(fraction: float) -> None:
         nonlocal printed
         if time.monotonic() - printed > LINE_EVERY_S:
+            from tqdm import tqdm
+
             printed = time.monotonic()
             print(
                 tqdm.format_meter(fraction, 1.0, printed - started, bar_format="{percentage:.0f}%, " + times),
@@ -79,6 +81,9 @@ def _progress_bar() -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield print_line
         return
+    from tqdm import tqdm
+
+    console.write = tqdm.write
     with tqdm(total=1.0, bar_format="{percentage:3.0f}%|{bar}| " + times, leave=False, delay=0.2, miniters=0) as bar:
         yield lambda fraction: bar.update(min(fraction, 0.999) - bar.n)
 
@@ -87,13 +92,13 @@ def main(arguments: Sequence[str] | None = None) -> int:
     given = vars(build_parser().parse_args(_with_coordinates_attached(arguments or sys.argv[1:])))
     job = JOBS[given.pop("job")]
     log = logging.getLogger("bathyscope")
-    log.handlers, log.propagate = [_Console()], False
+    log.handlers, log.propagate = [console := _Console()], False
     log.setLevel(logging.INFO)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
-        with _progress_bar() as progress:
+        with _progress_bar(console) as progress:
             result = job.run(given, progress)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on.", file=sys.stderr)

@@ -1,5 +1,7 @@
 """Outputs that appear whole or not at all, and the user's cache."""
 
+import hashlib
+import json
 import os
 import shutil
 import sqlite3
@@ -11,13 +13,28 @@ import filelock
 import platformdirs
 
 from bathyscope.errors import OutputError, SettingsError
-from bathyscope.jobs.spec import Settings
+from bathyscope.jobs.spec import LAYER_MARK, SELECTION_MARK, Settings
 
 
 def cache_folder(name: str) -> Path:
     folder = Path(os.environ.get("BATHYSCOPE_CACHE") or platformdirs.user_cache_path("bathyscope")) / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def key_of(*facts: object) -> str:
+    """A file name for what is kept in the cache."""
+    return hashlib.sha256(repr(facts).encode()).hexdigest()
+
+
+def fingerprint(path: Path) -> list[object]:
+    status = path.stat()
+    return [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
+
+
+def file_named_by(source: str) -> Path:
+    """Without the layer or the selection that may follow it."""
+    return Path(source.partition(SELECTION_MARK)[0].partition(LAYER_MARK)[0])
 
 
 @contextmanager
@@ -30,6 +47,11 @@ def write_errors(path: Path, *kinds: type[Exception]) -> Iterator[None]:
         full = path.parent.is_dir() and shutil.disk_usage(path.parent).free < 2**20
         cause = "the disk is full" if full else getattr(error, "strerror", None) or error
         raise OutputError(f"Cannot write {path}: {cause}. Check the free space and the folder's rights.") from error
+
+
+def write_json(path: Path, content: object) -> None:
+    with write_errors(path):
+        path.write_text(json.dumps(content, indent=1))
 
 
 @contextmanager
@@ -76,7 +98,7 @@ def staged_outputs(
     """The draft of each output that is asked for, by the name of its setting. None may replace an input."""
     paths = {name: Path(path) for name in outputs if (path := getattr(settings, name))}
     # A GeoPackage keeps its other layers, so it alone may be both read and written.
-    taken = [Path(path.partition("|")[0]).resolve() for name in inputs if (path := getattr(settings, name))]
+    taken = [file_named_by(path).resolve() for name in inputs if (path := getattr(settings, name))]
     taken = [path for path in taken if path.suffix.lower() != ".gpkg"]
     for path in paths.values():
         if path.resolve() in taken:

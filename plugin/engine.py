@@ -14,6 +14,7 @@ from ..bathyscope.jobs.spec import Job
 from . import environment
 from .child import Child
 from .installer import Installer
+from .messages import translated
 from .resources import tr
 
 PART_OF_NETWORK = {
@@ -51,7 +52,7 @@ def _python(parts: list[str], feedback: QgsProcessingFeedback) -> Path:
     return environment.own_python()
 
 
-def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> tuple[dict[str, Any], str | None]:
+def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> tuple[dict[str, Any], str]:
     """The result and, if only part of the job could be done, why. Raises Cancelled, or QgsProcessingException."""
     python = _python(_parts_needed(job, settings), feedback)
     request = {"version": __version__, "job": job.name, "settings": settings, "host": os.getpid()}
@@ -65,7 +66,7 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
     ending: dict[str, Any] = {}
     for event in (json.loads(line) for line in child if line.startswith("{") and line.endswith("}")):
         for kind in set(event) & set(shown):
-            shown[kind](event[kind])
+            shown[kind](event[kind] if kind == "progress" else translated(event[kind]))
         ending = event if "result" in event else ending
     if not ending:
         message = tr(
@@ -74,5 +75,5 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
         )
         raise QgsProcessingException(f"{message.format(code=child.code)}\n{child.tail}")
     if ending["result"] is None:
-        raise QgsProcessingException(ending["error"])
-    return ending["result"], ending.get("error")
+        raise QgsProcessingException(translated(ending["error"]))
+    return ending["result"], translated(ending.get("error", ""))

@@ -17,6 +17,7 @@ from qgis.core import (
 from ..bathyscope.errors import BathyscopeError
 from ..bathyscope.jobs.spec import OVERWRITE, Job
 from ..plugin import engine
+from ..plugin.messages import translated
 from ..plugin.resources import tr
 from . import outputs
 from .base import Algorithm
@@ -70,11 +71,11 @@ class JobAlgorithm(Algorithm):
             settings = Values(self, parameters, context, feedback).read(job, paths)
             job.settings(settings)
         except BathyscopeError as error:
-            raise QgsProcessingException(str(error)) from None
+            raise QgsProcessingException(translated(str(error))) from None
         result, incomplete = engine.run(job, {**settings, "overwrite": True} if self._replaces else settings, feedback)
-        feedback.pushInfo(result["message"])
+        feedback.pushInfo(summary := translated(result["message"]))
         if incomplete:
-            raise QgsProcessingException(f"{incomplete}\n{result['message']}")
+            raise QgsProcessingException(f"{incomplete}\n{summary}")
         self._written = list(paths.values())
         values = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
         values.update(

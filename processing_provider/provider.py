@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from qgis.core import QgsProcessingModelAlgorithm, QgsProcessingProvider
+from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from ..bathyscope.jobs import GROUPS
 from ..bathyscope.jobs.detection import VECTOR_ENDINGS
 from ..plugin.resources import ROOT, icon
 from .algorithm import JobAlgorithm
+from .chain import Chain
 from .setup import SetUp
 
 
@@ -40,6 +41,4 @@ class Provider(QgsProcessingProvider):
                 self.addAlgorithm(JobAlgorithm(job, group))
         self.addAlgorithm(SetUp())
         for path in sorted((ROOT / "resources").glob("*.model3")):
-            model = QgsProcessingModelAlgorithm()
-            model.fromFile(str(path))
-            self.addAlgorithm(model)
+            self.addAlgorithm(Chain(path))

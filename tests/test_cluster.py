@@ -7,6 +7,7 @@ from kit import detect, faultless, painted, write_raster
 from bathyscope import api
 from bathyscope.candidates.store import read_result
 from bathyscope.detection import cluster
+from bathyscope.detectors import checks, detector, runners
 from bathyscope.errors import SettingsError
 
 
@@ -39,3 +40,17 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(monkeypatch):
     monkeypatch.setattr(cluster, "WAIT_S", 3)
     with pytest.raises(SettingsError, match="No Dask scheduler"):
         detect(inputs, scheduler=address)
+
+
+def test_a_fast_path_that_goes_wrong_on_a_worker_is_given_up(monkeypatch):
+    class Shifting(runners.Runner):
+        def __call__(self, images):
+            return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
+
+    monkeypatch.setattr(detector, "SMALL_JOB", 0)
+    monkeypatch.setattr(checks, "is_faster", lambda *_: True)
+    monkeypatch.setattr(detector, "faster_ways", lambda model, *_: {"shifting": lambda: Shifting(model)})
+    with LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as local:
+        raster = write_raster("a.tif", painted((500, 500), [(400, 400, 420, 420)]))
+        stored = detect(raster, scheduler=local.scheduler_address)
+    assert (stored.candidates["px_xmin"].tolist(), stored.record["device"]) == ([400], runners.PLAIN)

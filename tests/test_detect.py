@@ -130,7 +130,7 @@ def test_text_stays_text_in_a_spreadsheet(scene):
 
 
 def test_many_cores_give_the_rows_of_one(monkeypatch):
-    from bathyscope.detection import pipeline
+    from bathyscope.detection import reading
 
     for index in range(9):
         write_raster(
@@ -139,7 +139,7 @@ def test_many_cores_give_the_rows_of_one(monkeypatch):
             tiled=True,
             compress="deflate",
         )
-    monkeypatch.setattr(pipeline, "PHOTO_PIXELS", 250_000)
+    monkeypatch.setattr(reading, "PHOTO_PIXELS", 250_000)
     rows = []
     for threads in ("1", "9"):
         monkeypatch.setenv("BATHYSCOPE_THREADS", threads)

@@ -13,6 +13,7 @@ from rasterio.warp import Resampling, calculate_default_transform, reproject
 
 from bathyscope import api
 from bathyscope.candidates.fields import lonlat
+from bathyscope.detection.tiling import Tiling, cross
 from bathyscope.geodesy import lengths, offsets_m
 from bathyscope.imagery.grid import Grid
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
@@ -215,3 +216,37 @@ def test_two_real_drone_photos_agree_within_their_stated_error(data):
         for (georef, points, _), side in zip(views, ("queryIdx", "trainIdx"), strict=True)
     ]
     assert np.median(lengths(offsets_m(*places))) < 4 < views[1][0].accuracy_m
+
+
+def test_a_small_mask_finds_what_the_whole_search_finds_there():
+    image, _, discs = lake_with_discs((2600, 2200), 150, seed=4)
+    raster = write_raster("lake.tif", image, transform=FINE, tiled=True)
+    river = shapely.LineString([FINE @ (700, 100), FINE @ (2500, 2100)]).buffer(8)
+    whole = detect(raster, "bottom-disc").candidates.centres()
+    part = detect(raster, "bottom-disc", mask=write_vector("river.gpkg", [river]))
+    inside = whole[shapely.contains_xy(river, *whole.T)]
+    assert len(whole) == len(discs) and len(part.candidates) == len(inside) > 15
+    assert lengths(inside[:, None] - part.candidates.centres()).min(axis=1).max() < 0.0125
+    assert shapely.union_all(part.coverage.geometry).area == pytest.approx(
+        (river & shapely.box(*(FINE @ (0, 2200)), *(FINE @ (2600, 0)))).area
+    )
+
+
+def test_a_very_wide_striped_raster_is_read_once_for_each_swath(monkeypatch):
+    monkeypatch.setattr("bathyscope.imagery.grid.ROW_OF_STRIPS_BYTES", 5000)
+    image, read, areas = np.random.default_rng(0).integers(1, 255, (300, 15_000), np.uint8), Raster.read, []
+    monkeypatch.setattr(Raster, "read", lambda self, rect: areas.append(shapely.box(*rect).area) or read(self, rect))
+    with gdal_settings(), Raster(write_raster("wide.tif", image), Reading(1)) as raster:
+        grid, tiling = Grid(raster), Tiling((128, 128), 0.2)
+        for x0, y0, x1, y1 in cross(tiling.spans(15_000, 0), tiling.spans(300, 1), grid.swath_px)[0].tolist():
+            assert (grid.read((x0, y0, x1, y1)).values[..., 0] == image[y0:y1, x0:x1]).all()
+        assert sum(areas) == 300 * (15_000 + 2 * 4096)
+        assert (grid.whole().values[..., 0] == image).all()
+
+
+def test_the_stretch_of_a_deep_raster_is_found_once_for_all_scales(monkeypatch):
+    calls = []
+    monkeypatch.setattr("bathyscope.imagery.colour.robust_stretch", lambda values: calls.append(1) or (0.0, 4000.0))
+    monkeypatch.setenv("BATHYSCOPE_THREADS", "2")
+    stored = detect(write_raster("deep.tif", LAKE.astype(np.uint16) * 16), "sonar-wreck")
+    assert (len(calls), stored.record["inputs"]["deep.tif"]["stretch"]) == (1, [0, 4000])

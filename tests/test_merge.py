@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import cv2
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from kit import GROUND, detect, f1, painted, quick, shade, write_raster
 
 from bathyscope.boxes import Boxes, iou, polygons, suppress, touching
 from bathyscope.detection.merge import Merged, across_scales, merge
+from bathyscope.detection.plan import _tiles_over
 from bathyscope.detection.tiling import Tiling, cross
 
 
@@ -19,11 +22,12 @@ def bounds(image, count):
 @quick
 @given(st.integers(1, 5000), st.integers(32, 1024), st.floats(0, 0.9), st.sampled_from([None, 32]))
 def test_tiles_cover_every_pixel_and_cores_count_it_once(length, tile, overlap, shrink):
+    tile -= tile % (shrink or 1)
     spans = Tiling((tile, tile), overlap, shrink).spans(length, 0)
     assert (spans[0, 2], spans[-1, 3]) == (0, length)
     assert (spans[1:, 2] == spans[:-1, 3]).all()
     assert ((spans[:, 0] <= spans[:, 2]) & (spans[:, 3] <= spans[:, 1]) & (spans[:, 1] <= length)).all()
-    assert len(set(spans[:, 1] - spans[:, 0])) == 1
+    assert len(set(-((spans[:, 0] - spans[:, 1]) // (shrink or 1)))) == 1 and not (spans[:, 0] % (shrink or 1)).any()
 
 
 @quick
@@ -96,3 +100,17 @@ def test_a_shape_over_several_tiles_keeps_its_shape(oriented):
     views = Boxes(shapely.bounds(pieces[seen]), np.full(len(seen), 0.9), seen * 0, pieces[seen])
     (shape,) = merge("nmm", views, seen, tiles, 0.5, oriented).boxes.shape
     assert shape.symmetric_difference(hull).area < 0.01 * hull.area
+
+
+@quick
+@given(st.integers(0, 10**6), st.sampled_from([None, 32]), st.floats(0, 0.3))
+def test_tiles_fitted_to_a_mask_cover_it_and_show_its_objects_whole(seed, shrink, overlap):
+    rng, tiling = np.random.default_rng(seed), Tiling((1024, 1024), overlap, shrink)
+    size = rng.integers(50, 9000, 2)
+    points = rng.uniform(0, 1, (rng.integers(2, 5), 2)) * size
+    region = shapely.LineString(points).buffer(rng.uniform(1, 300)) & shapely.box(0, 0, *size)
+    tiles, cores = _tiles_over(region, SimpleNamespace(size=size.tolist(), step=(1, 1), swath_px=10**6), tiling)
+    assert shapely.union_all(polygons(cores)).covers(region) and (tiles >= 0).all() and (tiles[:, 2:] <= size).all()
+    half = max(0, overlap * 512 - 1)
+    objects = (np.tile(shapely.get_coordinates(region), 2) + [-half, -half, half, half]).clip(0, np.tile(size, 2))
+    assert all(((tiles[:, :2] <= box[:2]) & (tiles[:, 2:] >= box[2:])).all(axis=1).any() for box in objects)

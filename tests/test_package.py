@@ -82,6 +82,7 @@ def test_each_shipped_model_has_its_card_and_recipe():
 def test_the_polish_translation_is_complete():
     polish = translations.translated(ROOT / "i18n" / "bathyscope_pl.ts")
     assert list(polish) == translations.source_texts(), "run: make translations"
+    assert json.loads(translations.ENGINE_TEXTS.read_text()) == translations.engine_texts(ROOT / "bathyscope")
     compiled = (ROOT / "i18n" / "bathyscope_pl.qm").read_bytes()
     for source, text in polish.items():
         assert text and sorted(re.findall(r"{.*?}", text)) == sorted(re.findall(r"{.*?}", source)), source

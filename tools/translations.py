@@ -1,17 +1,25 @@
-"""Bring each i18n/*.ts up to date with the texts of the plugin and of the jobs."""
+"""Bring each i18n/*.ts up to date with the texts of the plugin, its Processing models, the jobs and the engine."""
 
 import ast
+import json
 from pathlib import Path
 from xml.etree import ElementTree
+
+from engine_texts import engine_texts
 
 from bathyscope.jobs import GROUPS, JOBS
 from bathyscope.jobs.setup import SETUP
 
 ROOT = Path(__file__).resolve().parents[1]
+ENGINE_TEXTS = ROOT / "i18n" / "engine.json"
+SHOWN_OF_A_MODEL = ("description", "help", "ALG_DESC", "model_name", "model_group")
 
 
 def source_texts() -> list[str]:
-    texts = set(GROUPS)
+    texts = {*GROUPS, *engine_texts(ROOT / "bathyscope")}
+    for file in ROOT.glob("resources/*.model3"):
+        options = [option for option in ElementTree.parse(file).iter("Option") if option.get("value")]
+        texts |= {option.attrib["value"] for option in options if option.get("name") in SHOWN_OF_A_MODEL}
     for job in (*JOBS.values(), SETUP):
         texts |= {
             job.title,
@@ -51,5 +59,6 @@ def update(path: Path, known: dict[str, str]) -> None:
 
 
 if __name__ == "__main__":
+    ENGINE_TEXTS.write_text(json.dumps(engine_texts(ROOT / "bathyscope"), indent=0) + "\n")
     for file in ROOT.glob("i18n/*.ts"):
         update(file, translated(file))

@@ -51,7 +51,8 @@ def visibility_remark(coverage: Layer) -> str:
     """A sentence where an empty result would say little, and otherwise nothing."""
     shares = grade_shares(coverage)
     bad, unknown = sum(shares[name] for name in UNRELIABLE), shares["unknown"]
-    parts = [
-        f"{what} in {share:.0%}" for what, share in (("poor or severe", bad), ("unknown", unknown)) if share >= 0.05
-    ]
-    return f" Visibility is {' and '.join(parts)} of it." if parts else ""
+    remarks = {
+        f" Visibility is poor or severe in {bad:.0%} of it.": bad,
+        f" Visibility is unknown in {unknown:.0%} of it.": unknown,
+    }
+    return "".join(remark for remark, share in remarks.items() if share >= 0.05)

@@ -15,6 +15,7 @@ from bathyscope.candidates.fields import PIXEL_FIELDS
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.store import Stored
 from bathyscope.errors import ImageryError
+from bathyscope.files import file_named_by
 from bathyscope.imagery.georef import Georef
 from bathyscope.imagery.inputs import list_images
 from bathyscope.imagery.pictures import MAGENTA, with_boxes
@@ -28,7 +29,7 @@ SNAPSHOT_PX = 192
 
 def source_paths(record: dict[str, Any], result: str, imagery: Sequence[str] = ()) -> dict[str, Path]:
     """By source name: among the imagery given, or where it was, or else beside the result."""
-    given, folder = {path.name: path for path in list_images(imagery)}, Path(result.partition("|")[0]).parent
+    given, folder = {path.name: path for path in list_images(imagery)}, file_named_by(result).parent
     paths = {} if record.get("inputs") else dict(given)
     for name, facts in record.get("inputs", {}).items():
         was = Path(facts["path"])
@@ -46,10 +47,8 @@ class Sources(ExitStack):
         settings = record.get("settings", {})
         bands = settings.get("bands")
         usable = bands and len(bands.replace(",", " ").split()) in (1, channels, 3 if channels == 1 else 0)
-        self.paths, self._reading = (
-            paths,
-            Reading(channels, bands if usable else None, settings.get("crs"), settings.get("image_gsd")),
-        )
+        self.paths = paths
+        self._reading = Reading(channels, bands if usable else None, settings.get("crs"), settings.get("image_gsd"))
         self._georefs: dict[str, Georef] = {}
         self._name: str | None = None
         self.enter_context(gdal_settings())

@@ -38,16 +38,16 @@ class Stored:
     record: dict[str, Any] = field(default_factory=dict)
 
 
-def _is_geopackage(path: Path) -> bool:
+def _ends_in_gpkg(path: Path) -> bool:
     return path.suffix.lower() == ".gpkg"
 
 
 def coverage_file(path: Path) -> Path:
-    return path if _is_geopackage(path) else path.with_name(f"{path.stem}_coverage{path.suffix}")
+    return path if _ends_in_gpkg(path) else path.with_name(f"{path.stem}_coverage{path.suffix}")
 
 
 def coverage_source(path: Path) -> str:
-    return f"{path}{LAYER_MARK}coverage" if _is_geopackage(path) else str(coverage_file(path))
+    return f"{path}{LAYER_MARK}coverage" if _ends_in_gpkg(path) else str(coverage_file(path))
 
 
 def _record_file(path: Path) -> Path:
@@ -56,7 +56,7 @@ def _record_file(path: Path) -> Path:
 
 def write_styled(path: Path, layer: Layer, name: str, qml: str, **options: Any) -> None:
     write_layer(path, layer, name, **options)
-    if _is_geopackage(path):
+    if _ends_in_gpkg(path):
         geopackage.store_style(path, name, qml)
     elif path.suffix.lower() != ".csv":
         with write_errors(path):
@@ -70,7 +70,7 @@ def write_coverage(path: Path, coverage: Layer) -> None:
 def write_result(path: Path, stored: Stored, as_points: bool) -> None:
     record = json.dumps({"format": FORMAT_VERSION, **stored.record})
     qml = candidate_style(sorted(set(stored.candidates["label"].tolist()) - {None}), as_points)
-    options = {"layer_metadata": {RECORD_KEY: record}} if _is_geopackage(path) else {}
+    options = {"layer_metadata": {RECORD_KEY: record}} if _ends_in_gpkg(path) else {}
     write_styled(
         path,
         stored.candidates,
@@ -82,7 +82,7 @@ def write_result(path: Path, stored: Stored, as_points: bool) -> None:
     )
     if stored.coverage is not None:
         write_coverage(coverage_file(path), stored.coverage)
-    if not _is_geopackage(path):
+    if not _ends_in_gpkg(path):
         with write_errors(path):
             _record_file(path).write_text(record, encoding="utf-8")
 
@@ -126,7 +126,7 @@ def read_result(source: str | Path, crs: str | None = None) -> Stored:
     candidates = _with_all_fields(read_layer(source, crs, prefer="candidates"))
     file, _, name = (whole or source).partition(LAYER_MARK)
     path, text = Path(file), None
-    if _is_geopackage(path):
+    if _ends_in_gpkg(path):
         if (name or "candidates") == "candidates" and "candidates" in layer_names(path):
             text = (pyogrio.read_info(path, "candidates")["layer_metadata"] or {}).get(RECORD_KEY)
         has_coverage = "coverage" in layer_names(path)

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import shapely
@@ -143,7 +144,9 @@ def _cell(value: object) -> object:
     return "" if value is None or value != value else int(value) if isinstance(value, bool) else value
 
 
-def write_csv(path: Path, columns: Mapping[str, Iterable[object]]) -> None:
+def write_csv(path: Path, columns: Mapping[str, Iterable[Any]], whole: tuple[str, ...] = ()) -> None:
+    """`whole` names number columns to be written as integers."""
+    columns = {**columns, **{name: [None if v != v else int(v) for v in columns[name]] for name in whole}}
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, columns))

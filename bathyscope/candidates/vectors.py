@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 warnings.filterwarnings("ignore", "'crs' was not provided")
 
 DRIVERS = {".gpkg": "GPKG", ".geojson": "GeoJSON", ".shp": "ESRI Shapefile", ".fgb": "FlatGeobuf"}
+LAYER_OPTIONS = {".gpkg": {"OVERWRITE": "YES"}, ".fgb": {"SPATIAL_INDEX": "NO"}}  # an index reorders rows
 OGR_ERRORS = (DataSourceError, DataLayerError)
 
 
@@ -88,21 +89,18 @@ def write_layer(
         layer = layer.in_crs(WGS84)
     with write_errors(path, *OGR_ERRORS):
         if ending == ".csv":
-            integers = {k: [None if v != v else int(v) for v in layer[k].tolist()] for k in whole}
-            write_csv(path, layer.columns | integers | {"WKT": shapely.to_wkt(layer.geometry, 9)})
+            write_csv(path, layer.columns | {"WKT": shapely.to_wkt(layer.geometry, 9)}, whole)
             return
         kinds = {shapely.GeometryType(k).name for k in np.unique(shapely.get_type_id(layer.geometry)) if k >= 0}
         kind = next((k for k in ("MultiPolygon", "Polygon", "LineString", "Point") if k.upper() in kinds), kind)
         masks = [np.isnan(values) if k in whole else None for k, values in layer.columns.items()]
         columns = [np.nan_to_num(v).astype(np.int32) if k in whole else v for k, v in layer.columns.items()]
-        layer_options = {".fgb": {"SPATIAL_INDEX": "NO"}, ".gpkg": {"OVERWRITE": "YES"}}.get(
-            ending
-        )  # an index reorders rows
         pyogrio.raw.write(
             str(path), shapely.to_wkb(layer.geometry), columns, list(layer.columns), masks, layer=name,
             driver=DRIVERS[ending],
             geometry_type=kind, crs=layer.crs and layer.crs.to_wkt(), promote_to_multi=kind == "MultiPolygon",
-            layer_options=layer_options, dataset_options={"VERSION": "1.3"} if ending == ".gpkg" else None, **options,
+            layer_options=LAYER_OPTIONS.get(ending),
+            dataset_options={"VERSION": "1.3"} if ending == ".gpkg" else None, **options,
         )  # fmt: skip
         # Some drivers do not report a full disk, so count what arrived.
         info = pyogrio.read_info(path, name if ending == ".gpkg" else None, force_feature_count=True)

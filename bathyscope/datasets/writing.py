@@ -11,6 +11,7 @@ from bathyscope.candidates.tables import write_csv
 from bathyscope.datasets.folder import image_size
 from bathyscope.datasets.reading import FACTS_FILE, FLAGS, FORMAT_VERSION, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.files import write_json
 
 
 def _gathered(dataset: Dataset, root: Path) -> list[Sample]:
@@ -83,6 +84,4 @@ def write_dataset(dataset: Dataset, root: Path, style: str = "yolo") -> list[Sam
 
 
 def write_facts(root: Path, gsd_m: float | None, **others: object) -> None:
-    (root / FACTS_FILE).write_text(
-        json.dumps({"bathyscope_format": FORMAT_VERSION, "gsd_m": gsd_m, **others}, indent=1)
-    )
+    write_json(root / FACTS_FILE, {"bathyscope_format": FORMAT_VERSION, "gsd_m": gsd_m, **others})

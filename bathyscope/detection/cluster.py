@@ -1,6 +1,7 @@
 """The same tiles, in blocks, on the workers of a Dask cluster. Every machine must see the files at the same paths."""
 
 import logging
+import uuid
 from collections import deque
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
@@ -11,8 +12,9 @@ from typing import Any
 from distributed import Client, KilledWorker
 
 from bathyscope import __version__
-from bathyscope.detection.pipeline import Key, Outcome, RunnerGivenUp, Watch, boxes_in, read_tiles, search_items
+from bathyscope.detection.pipeline import Outcome, Watch, search_items
 from bathyscope.detection.plan import Sweep
+from bathyscope.detection.reading import Item, Key, Reader
 from bathyscope.detection.tiles import Tile, model_view
 from bathyscope.detectors.detector import Detector
 from bathyscope.detectors.model import Model
@@ -30,6 +32,7 @@ Block = list[tuple[int, Sweep, list[int]]]  # for each sweep in it: its number, 
 class Order:
     """What a worker needs to build the same detector."""
 
+    run: str  # a worker keeps nothing from another run, since the files may have changed
     version: str
     model: tuple[Any, ...]
     digest: str
@@ -49,30 +52,32 @@ def _detector(order: Order) -> Detector:
     return detector
 
 
-def _items(block: Block) -> Iterator[tuple[Key, Tile | Outcome]]:
+@lru_cache(maxsize=2)
+def _reader(run: str) -> Reader:
+    return Reader()
+
+
+def _items(block: Block, reader: Reader) -> Iterator[Item]:
     for number, sweep, indices in block:
-        for (_, index), item in read_tiles([(number, sweep)], ()):
+        for (_, index), item in reader.tiles(number, sweep):
             yield (number, indices[index] if index >= 0 else index), item
 
 
-def _search_block(order: Order, block: Block, watch: Watch) -> tuple[str, bool, list[tuple[Key, Outcome]]]:
-    """The way that it ran, whether that held up on the first detections, and the outcomes."""
+def _search_block(order: Order, block: Block, watch: Watch) -> tuple[str, int, list[tuple[Key, Outcome]]]:
+    """The way that it ran, the rechecks that it made, and the outcomes."""
     detector = _detector(order) if order.way else _detector.__wrapped__(order)
-    outcomes, rechecks_left = list[tuple[Key, Outcome]](), watch.rechecks_left
+    outcomes, rechecks_before = list[tuple[Key, Outcome]](), watch.rechecks_left
     with gdal_settings():
-        items = _items(block)
+        items = _items(block, _reader(order.run))
         while batch := list(islice(items, detector.runner.batch)):
             if not detector.chosen and (
                 tiles := [item for _, item in batch if isinstance(item, Tile) and item.has_data]
             ):
                 detector.choose(model_view(tiles[0]), watch.job_pixels)
             for (key, item), outcome in zip(batch, search_items(batch, detector), strict=True):
-                if rechecks_left and isinstance(item, Tile) and boxes_in(outcome):
-                    rechecks_left -= 1
-                    if detector.difference(model_view(item)):
-                        return detector.way, False, []
+                watch.recheck(detector, item, outcome)
                 outcomes.append((key, outcome))
-    return detector.way if detector.chosen else "", True, outcomes
+    return detector.way if detector.chosen else "", rechecks_before - watch.rechecks_left, outcomes
 
 
 def _blocks(sweeps: list[Sweep], done: Container[Key]) -> Iterator[Block]:
@@ -118,6 +123,7 @@ def run_blocks(
     model, blocks, running = detector.model, _blocks(sweeps, done), deque[Any]()
     file = model.name if model.name == model.path.stem else str(model.path.absolute())
     order = Order(
+        uuid.uuid4().hex,
         __version__,
         (file, *model.arguments[1:]),
         model.digest,
@@ -136,16 +142,13 @@ def run_blocks(
             if not running:
                 return
             try:
-                way, held_up, outcomes = running.popleft().result()
+                way, rechecks, outcomes = running.popleft().result()
             except KilledWorker as error:
                 raise BathyscopeError(
                     "One block killed several workers in turn. They may have too little memory."
                 ) from error
-            if not held_up:
-                detector.give_up(way, "a worker found other detections than in float32")
-                raise RunnerGivenUp
             if way and not order.way:
                 order, detector.way, detector.chosen = replace(order, way=way), way, True
                 log.info("Running on the workers of %s: %s.", address, way)
-            watch.rechecks_left = max(0, watch.rechecks_left - sum(bool(boxes_in(outcome)) for _, outcome in outcomes))
+            watch.rechecks_left = max(0, watch.rechecks_left - rechecks)
             yield from outcomes

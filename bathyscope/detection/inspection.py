@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from bathyscope.detection.plan import choose_tiling, plan_input
-from bathyscope.detection.survey import load_model, reading_for
+from bathyscope.detection.settings import load_model, reading_for
 from bathyscope.detectors.model import Model
 from bathyscope.errors import SettingsError
 from bathyscope.imagery.raster import Raster, gdal_settings

@@ -26,7 +26,8 @@ from bathyscope.candidates.store import (
 from bathyscope.candidates.tables import write_csv
 from bathyscope.candidates.vectors import layer_names, read_layer, with_positions
 from bathyscope.detection.search import Found
-from bathyscope.detection.survey import Converted, Survey, load_model, read_extent, read_mask
+from bathyscope.detection.settings import load_model, read_extent, read_mask
+from bathyscope.detection.survey import Converted, Survey
 from bathyscope.errors import IncompleteError, OutputError, SettingsError, TableError
 from bathyscope.files import staged_outputs, write_errors
 from bathyscope.geodesy import on_earth
@@ -78,7 +79,9 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
     count, km2 = len(candidates), searched_km2(coverage)
     deviations = candidates["dev_m"][np.isfinite(candidates["dev_m"])]
     found = (
-        f"{count:,} candidate{'s' * (count != 1)}"
+        f"{count:,} candidates"
+        if count > 1
+        else "1 candidate"
         if count
         else f"No candidates at confidence {survey.confidence:g} or more"
     )
@@ -88,12 +91,13 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
         message = f"{found} in {km2:.4g} km² searched ({count / km2:,.1f} per km²)."
     else:
         images = len(set(coverage["source"].tolist()))
-        message = f"{found} in {images:,} image{'s' * (images != 1)} searched (the area is unknown)."
+        searched = f"{images:,} images" if images > 1 else "1 image"
+        message = f"{found} in {searched} searched (the area is unknown)."
     message += visibility_remark(coverage)
-    if settings.reference:
-        message += f" {len(deviations)} matched to known objects" + (
-            f", mean deviation {deviations.mean():.3f} m." if len(deviations) else "."
-        )
+    if len(deviations):
+        message += f" {len(deviations)} matched to known objects, mean deviation {deviations.mean():.3f} m."
+    elif settings.reference:
+        message += " 0 matched to known objects."
     return {
         "message": f"{message} Written to {settings.output}",
         "output": settings.output,
@@ -110,12 +114,13 @@ def _record(
     survey: Survey, found: list[Found], settings: Settings, candidates: Layer, draft: Path
 ) -> dict[str, object]:
     card = survey.model.card
-    assumed = (
-        f"assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of the length), as the model has "
-        f"no measured error"
-    )
     known = settings.accuracy is not None or all(one.plan.georef.accuracy_m is not None for one in found)
-    basis = f"The model's share of pos_err_m is {assumed if card.error_px is None else 'measured'}. "
+    basis = (
+        "The model's share of pos_err_m is measured. "
+        if card.error_px is not None
+        else f"The model's share of pos_err_m is assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of "
+        "the length), as the model has no measured error. "
+    )
     basis += (
         "The imagery's own accuracy is included."
         if known

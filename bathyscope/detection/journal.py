@@ -1,6 +1,5 @@
 """Finished tiles on disk, so that a killed run goes on where it stopped."""
 
-import hashlib
 import json
 import logging
 import sqlite3
@@ -13,20 +12,15 @@ import numpy as np
 import shapely
 
 from bathyscope.boxes import Boxes
-from bathyscope.detection.pipeline import Key
+from bathyscope.detection.reading import Key
 from bathyscope.detection.tiles import Seen
-from bathyscope.files import cache_folder
+from bathyscope.files import cache_folder, key_of
 
 log = logging.getLogger(__name__)
 
 SAVE_EVERY_S = 1.0
 KEPT_FOR_S = 30 * 86_400
 SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, grades, PRIMARY KEY (sweep, tile))"
-
-
-def fingerprint(path: Path) -> list[object]:
-    status = path.stat()
-    return [str(path.resolve()), status.st_size, status.st_mtime_ns, status.st_ctime_ns]
 
 
 def _packed(seen: Seen) -> tuple[bytes, bytes | None, bytes | None, str]:
@@ -60,7 +54,7 @@ class Journal:
         self._path: Path | None = None
         with suppress(OSError):
             folder = cache_folder("runs")
-            name = hashlib.sha256(json.dumps(identity, default=str).encode()).hexdigest()
+            name = key_of(identity)
             self._lock = filelock.FileLock(folder / f"{name}.lock", blocking=False)
             self._lock.acquire()
             self._path = folder / name

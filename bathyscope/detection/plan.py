@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import logging
+import math
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, polygons
+from bathyscope.boxes import Array, areas, polygons
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.placing import region_in_pixels
 from bathyscope.detection.tiling import Tiling, cross
@@ -26,6 +27,8 @@ MAX_PIXELS = 5e11
 MAX_TILES = 5_000_000
 MAX_ENLARGEMENT, MAX_REDUCTION = 10, 200
 SAME_SIZE = 0.02
+MOST_FITTED_TILES = 20_000
+TILE_COST_PX = 20_000  # what handling one more tile costs, in pixels searched
 USEFUL_ENLARGEMENT, SMALLEST_LEVEL_PX = 3, 48
 
 
@@ -43,7 +46,7 @@ class Sweep:
 
     @property
     def pixels(self) -> float:
-        return float(np.prod(self.tiles[:, 2:] - self.tiles[:, :2], axis=1, dtype=float).sum())
+        return float(areas(self.tiles).sum(dtype=float))
 
 
 @dataclass
@@ -89,10 +92,8 @@ def _scale(raster: Raster, card: Card, gsd_m: float | None, remarks: list[tuple[
             "Check the CRS and the model, or pass --gsd."
         )
     if card.gsd_m and max(*pixel_m, wanted_m) > 2.5 * card.gsd_m:
-        missed = "misses" if len(card.levels) == 1 else "misses of small objects"
-        remarks.append(
-            (logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. Expect {missed}.")
-        )
+        missed = "Expect misses." if len(card.levels) == 1 else "Expect misses of small objects."
+        remarks.append((logging.WARNING, f"The pixels are much coarser than the model's {card.gsd_m:g} m. {missed}"))
     if max(abs(x - 1), abs(y - 1)) <= SAME_SIZE:
         return 1.0, 1.0
     remarks.append((logging.INFO, f"It is resampled to {wanted_m:g} m a pixel."))
@@ -109,18 +110,34 @@ def scales_for(
     return [pair for pair in scales if max(np.multiply(pair, size)) >= SMALLEST_LEVEL_PX] or scales[:1]
 
 
-def _sweep(raster: Raster, scale: tuple[float, float], tiling: Tiling, region: shapely.Geometry | None) -> Sweep:
-    grid = Grid(raster, scale)
-    spans = [tiling.spans(grid.size[axis], axis) for axis in (0, 1)]
-    if region is not None:
-        bounds = np.reshape(region.bounds, (2, 2)) / grid.step
-        spans = [s[(s[:, 1] > bounds[0, axis]) & (s[:, 0] < bounds[1, axis])] for axis, s in enumerate(spans)]
+def _crossed(spans: list[Array], grid: Grid, region: shapely.Geometry | None) -> tuple[Array, Array]:
     count = len(spans[0]) * len(spans[1])
     check_size(count * (1.0 if region is not None else float(np.prod([s[0, 1] - s[0, 0] for s in spans]))), count)
     tiles, cores = cross(spans[0], spans[1], grid.swath_px)
-    if region is not None:
-        inside = shapely.intersects(region, polygons((tiles + [0.01, 0.01, -0.01, -0.01]) * np.tile(grid.step, 2)))
-        tiles, cores = tiles[inside], cores[inside]
+    if region is None:
+        return tiles, cores
+    inside = shapely.intersects(region, polygons((tiles + [0.01, 0.01, -0.01, -0.01]) * np.tile(grid.step, 2)))
+    return tiles[inside], cores[inside]
+
+
+def _tiles_over(region: shapely.Geometry, grid: Grid, tiling: Tiling) -> tuple[Array, Array]:
+    """The tiles that a search of the whole raster would have there, unless tiles fitted to the region cost less."""
+    low, high = np.reshape(region.bounds, (2, 2)) / grid.step
+    spans = [tiling.spans(grid.size[axis], axis) for axis in (0, 1)]
+    layouts = [[s[(s[:, 1] > low[axis]) & (s[:, 0] < high[axis])] for axis, s in enumerate(spans)]]
+    for other in (tiling, *tiling.smaller()) if math.prod(map(len, layouts[0])) < MOST_FITTED_TILES else ():
+        layouts.append([other.spans_over(low[axis], high[axis], grid.size[axis], axis) for axis in (0, 1)])
+    options = [_crossed(layout, grid, region) for layout in layouts]
+    costs = np.array([(areas(tiles) + TILE_COST_PX).sum(dtype=float) for tiles, _ in options])
+    return options[np.flatnonzero(costs <= 1.1 * costs.min())[0]]
+
+
+def _sweep(raster: Raster, scale: tuple[float, float], tiling: Tiling, region: shapely.Geometry | None) -> Sweep:
+    grid = Grid(raster, scale)
+    if region is None:
+        tiles, cores = _crossed([tiling.spans(grid.size[axis], axis) for axis in (0, 1)], grid, None)
+    else:
+        tiles, cores = _tiles_over(region, grid, tiling)
     return Sweep(raster.path, raster.reading, scale, grid.step, tiles, cores)
 
 
@@ -133,7 +150,7 @@ def check_size(pixels: float, tiles: int) -> None:
         )
 
 
-def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: float | None, areas: list[Layer]) -> Plan:
+def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: float | None, masks: list[Layer]) -> Plan:
     georef, remarks = raster.georef, []
     if raster.unplaced_because:
         remarks.append((logging.WARNING, f"It is not placed on the map, because {raster.unplaced_because}."))
@@ -153,7 +170,7 @@ def plan_input(raster: Raster, name: str, card: Card, tiling: Tiling, gsd_m: flo
     if raster.reading.crs and georef.kind == "none":
         raise SettingsError(f"{raster.path} has no world file or other georeference, so --crs cannot place it.")
     scales = scales_for(raster, card, gsd_m, remarks)
-    region = shapely.intersection_all([region_in_pixels(area, georef, name) for area in areas]) if areas else None
+    region = shapely.intersection_all([region_in_pixels(mask, georef, name) for mask in masks]) if masks else None
     shapely.prepare(region)
     if region is not None and not region.area:
         return Plan(name, georef, region, [], [(logging.INFO, "It lies outside the area to search.")])

@@ -11,8 +11,9 @@ import shapely
 from bathyscope.boxes import Array, Boxes, centres
 from bathyscope.detection.journal import Journal
 from bathyscope.detection.merge import OUTWARD, Merged, across_scales, merge
-from bathyscope.detection.pipeline import RECHECKED_TILES, Key, Outcome, RunnerGivenUp, Watch, read_ahead, run_tiles
+from bathyscope.detection.pipeline import RECHECKED_TILES, Outcome, RunnerGivenUp, Watch, run_tiles
 from bathyscope.detection.plan import Plan, Sweep
+from bathyscope.detection.reading import Key, read_ahead
 from bathyscope.detection.tiles import Seen
 from bathyscope.detection.zones import Zones, zones_of
 from bathyscope.detectors import runtimes
@@ -82,7 +83,8 @@ class Search:
         while True:
             try:
                 return self._attempt(journal, progress)
-            except RunnerGivenUp:
+            except RunnerGivenUp as fault:
+                self.detector.give_up(*fault.args)
                 journal.clear()
 
     def _outcomes(self, sweeps: list[Sweep], done: set[Key], watch: Watch) -> Iterator[tuple[Key, Outcome]]:

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
-import shapely
 
 from bathyscope import __version__
 from bathyscope.boxes import centres
@@ -17,31 +16,21 @@ from bathyscope.candidates.coverage import describe_coverage
 from bathyscope.candidates.fields import Origin, describe_boxes
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.placing import as_area
-from bathyscope.candidates.vectors import read_layer
-from bathyscope.detection.journal import Journal, fingerprint
+from bathyscope.detection.journal import Journal
 from bathyscope.detection.plan import Plan, check_size, choose_tiling, plan_input
 from bathyscope.detection.search import Found, Search
+from bathyscope.detection.settings import reading_for
 from bathyscope.detectors import runtimes
 from bathyscope.detectors.detector import Detector
 from bathyscope.detectors.model import Model
 from bathyscope.errors import BathyscopeError, ImageryError, LimitError, SettingsError
-from bathyscope.geodesy import parse_crs
+from bathyscope.files import fingerprint
 from bathyscope.imagery.inputs import short_names
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.jobs.detection import SEARCHING
 from bathyscope.jobs.spec import Progress, Settings
 
 log = logging.getLogger(__name__)
-
-
-def load_model(settings: Settings) -> Model:
-    return Model(settings.model, settings.layout, settings.classes, settings.normalize)
-
-
-def reading_for(settings: Settings, channels: int) -> Reading:
-    if settings.crs:
-        parse_crs(settings.crs)
-    return Reading(channels, settings.bands, settings.crs, settings.image_gsd)
 
 
 class Survey:
@@ -105,7 +94,7 @@ class Survey:
             for remark in plan.remarks:
                 about[remark].append(plan.name)
         for (level, text), names in about.items():
-            log.log(level, "%s%s: %s", names[0], f" and {len(names) - 1} more" if len(names) > 1 else "", text)
+            log.log(level, "%s: %s", f"{names[0]} and {len(names) - 1} more inputs" if names[1:] else names[0], text)
 
     @contextmanager
     def searched(self, progress: Progress, whole: bool = False) -> Iterator[list[Found]]:
@@ -163,17 +152,3 @@ class Converted:
         image = self.draft.with_name(f"{self.draft.stem}.{self.count}.{recording.stem}.xtf.tif")
         convert(recording, image, crs=crs)
         return image
-
-
-def read_mask(settings: Settings) -> Layer | None:
-    return read_layer(settings.mask, settings.table_crs) if settings.mask else None
-
-
-def read_extent(settings: Settings) -> Layer | None:
-    if not (extent := settings.extent):
-        return None
-    if not (extent[0] < extent[2] and extent[1] < extent[3]):
-        raise SettingsError("--extent is xmin,ymin,xmax,ymax, and this one has no area.")
-    return Layer(
-        np.array([shapely.box(*extent)]), {}, settings.extent_crs and parse_crs(settings.extent_crs), "the extent"
-    )

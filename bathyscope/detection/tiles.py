@@ -1,6 +1,7 @@
 """What happens to one tile: hide its gaps, detect, and note what was really seen."""
 
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 
 import cv2
 import numpy as np
@@ -10,6 +11,7 @@ from affine import Affine
 
 from bathyscope.boxes import Array, Boxes, Rect, centres, share_inside, sizes
 from bathyscope.detectors.detector import Detector
+from bathyscope.imagery.grid import Grid
 from bathyscope.imagery.raster import Pixels
 from bathyscope.imagery.visibility import grade
 
@@ -26,7 +28,7 @@ class Tile:
     enlarged: float = 1.0
     graded: bool = True
 
-    @property
+    @cached_property
     def has_data(self) -> bool:
         return self.pixels.valid is None or bool(self.pixels.valid.any())
 
@@ -60,6 +62,12 @@ def model_view(tile: Tile) -> Array:
         shown = valid | _holes(valid) if tile.keep_black_holes else valid
         image = np.where(shown[..., None], image, colour)
     return np.ascontiguousarray(image[::-1]) if tile.mirrored else image
+
+
+def view_of(grid: Grid, rect: Rect) -> tuple[Tile, Array]:
+    """A window outside any search, and the picture that a model would get of it."""
+    tile = Tile(rect, rect, grid.read(rect), grid.raster.georef.mirrored, grid.raster.black_is_nodata)
+    return tile, model_view(tile) if tile.has_data else tile.pixels.values
 
 
 def _on_data(boxes: Boxes, valid: Array) -> Boxes:

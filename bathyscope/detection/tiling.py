@@ -7,24 +7,50 @@ import numpy as np
 
 from bathyscope.boxes import Array
 
+MARGIN_PX = 64
+
+
+def _rounded_up(value: float, unit: int) -> int:
+    return math.ceil(value / unit) * unit
+
 
 @dataclass(frozen=True)
 class Tiling:
     size: tuple[int, int]
     overlap: float
-    shrink_to: int | None = None  # for a model of free size: tiles may shrink, by multiples of this, to fit evenly
+    # The stride of a model of free size. Its tiles shrink to fit evenly, and start on multiples of it: the network
+    # then sees an object in the same way whichever tile holds it.
+    stride: int | None = None
 
     def spans(self, length: int, axis: int) -> Array:
         """Along one axis, rows of (start, end, start of core, end of core). The cores do not overlap."""
-        tile = self.size[axis]
-        shared = min(tile - 1, round(tile * self.overlap))
+        tile, unit = self.size[axis], self.stride or 1
+        shared = min(tile - unit, _rounded_up(round(tile * self.overlap), unit))
         count = max(1, math.ceil((length - shared) / (tile - shared)))
-        if self.shrink_to:
-            tile = min(tile, math.ceil((length + (count - 1) * shared) / count / self.shrink_to) * self.shrink_to)
-        starts = np.unique(np.minimum(np.arange(count) * (tile - shared), max(0, length - tile)))
+        if self.stride:
+            options = [
+                (n, _rounded_up((length + (n - 1) * shared) / n, unit)) for n in range(count, count * 5 // 4 + 1)
+            ]
+            count, tile = min(options, key=math.prod)
+        starts = np.unique(np.minimum(np.arange(count) * (tile - shared), _rounded_up(max(0, length - tile), unit)))
         ends = np.minimum(starts + tile, length)
         borders = np.r_[0, (starts[1:] + ends[:-1]) // 2, length]
         return np.c_[starts, ends, borders[:-1], borders[1:]]
+
+    def spans_over(self, low: float, high: float, length: int, axis: int) -> Array:
+        """Laid out for one stretch of the axis, with a margin in which an object on its end is seen whole."""
+        margin, unit = max(MARGIN_PX, self.size[axis] * self.overlap), self.stride or 1
+        least = self.size[axis] // (4 if self.stride else 1)
+        start = int(max(0, min(low - margin, length - least))) // unit * unit
+        return self.spans(min(length - start, _rounded_up(max(least, high + margin - start), unit)), axis) + start
+
+    def smaller(self) -> list["Tiling"]:
+        """Where the model's size is free: halves and quarters that overlap by as many pixels."""
+        return [
+            Tiling((self.size[0] // by, self.size[1] // by), self.overlap * by, self.stride)
+            for by in (2, 4)
+            if self.stride and self.overlap * by <= 0.25
+        ]
 
 
 def cross(columns: Array, rows: Array, swath_px: int) -> tuple[Array, Array]:

@@ -1,6 +1,5 @@
 """Whether a runner gives the same detections as float32, and whether it is faster."""
 
-import hashlib
 import platform
 import time
 
@@ -9,7 +8,7 @@ import numpy as np
 from bathyscope.boxes import Array, Boxes, centres
 from bathyscope.detectors import runtimes
 from bathyscope.detectors.runners import Runner
-from bathyscope.files import cache_folder
+from bathyscope.files import cache_folder, key_of
 
 SCORE_TOLERANCE = 0.02
 CENTRE_TOLERANCE_PX = 0.25
@@ -26,15 +25,14 @@ def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
     worst_score = worst_px = 0.0
     their_centres = centres(those.xyxy)
     for box, score, label in zip(these.xyxy[:STRONGEST], these.score, these.label, strict=False):
+        if score <= SCORE_TOLERANCE:  # as good as absent
+            break
         score_off, px_off = np.abs(those.score - score), np.hypot(*(their_centres - centres(box)).T)
         apart = np.where(
             those.label == label, np.maximum(score_off / SCORE_TOLERANCE, px_off / CENTRE_TOLERANCE_PX), np.inf
         )
         best = apart.argmin() if len(those) else None
         if best is not None and apart[best] <= 1:
-            continue
-        # A response may be as good as absent: then its score is all there is to compare, with zero.
-        if score <= SCORE_TOLERANCE:
             continue
         found = best is not None and np.isfinite(apart[best])
         worst_score = max(worst_score, score_off[best] if found else score)
@@ -68,7 +66,7 @@ def _images_a_second(runner: Runner, images: Array, on_gpu: bool) -> float:
 def is_faster(name: str, fast: Runner, plain: Runner, images: Array) -> bool:
     """Timed once for a model and machine, then remembered: noise must not change the next run's rows."""
     identity = (name, fast.model.digest, platform.node(), runtimes.cores(), runtimes.onnxruntime().__version__)
-    verdict = cache_folder("speed") / hashlib.sha256(repr(identity).encode()).hexdigest()
+    verdict = cache_folder("speed") / key_of(identity)
     if not verdict.is_file() or not verdict.stat().st_size:
         faster = _images_a_second(fast, images, name.startswith("GPU")) > _images_a_second(plain, images, False)
         verdict.write_text("faster" if faster else "slower")

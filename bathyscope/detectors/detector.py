@@ -17,7 +17,7 @@ from bathyscope.errors import SettingsError
 log = logging.getLogger(__name__)
 
 PADDING = 114
-SMALL_JOB = 15e12  # pixels times bytes of model, below which starting another runtime costs more than it saves
+SMALL_JOB = 6e13  # pixels times bytes of model, below which starting another runtime costs more than it saves
 NO_GPU = "Install the gpu extra and the card's driver, or pass --device cpu."
 
 

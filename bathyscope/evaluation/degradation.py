@@ -24,11 +24,13 @@ class Level:
             cv2.resize(cv2.resize(image[..., band], small, interpolation=cv2.INTER_AREA), size)
             for band in range(image.shape[2])
         )
-        values = np.dstack([cv2.GaussianBlur(band, (self.blur_px, self.blur_px), 0) for band in bands]).astype(
-            np.float32
-        )
-        values = (values - values.mean()) * self.contrast + (values.mean() + self.brightness)
-        return (values + self.noise * rng.standard_normal(values.shape, np.float32) + 0.5).clip(0, 255).astype(np.uint8)
+        values = np.dstack([cv2.GaussianBlur(band, (self.blur_px, self.blur_px), 0) for band in bands])
+        shift = float(values.mean()) * (1 - self.contrast) + self.brightness
+        noisy = rng.standard_normal(values.shape, np.float32)
+        noisy *= self.noise  # in place: a photo is large
+        noisy += values * np.float32(self.contrast)
+        noisy += shift + 0.5
+        return noisy.clip(0, 255, out=noisy).astype(np.uint8)
 
 
 LEVELS = {

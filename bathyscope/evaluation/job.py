@@ -1,6 +1,5 @@
 """`evaluate`: candidates, or a model, against the truth."""
 
-import json
 from pathlib import Path
 
 from bathyscope.candidates import geopackage
@@ -16,8 +15,10 @@ from bathyscope.detection.survey import Survey
 from bathyscope.detectors.model import Model
 from bathyscope.errors import SettingsError
 from bathyscope.evaluation import report, summary, trial
+from bathyscope.evaluation.image_trial import of_images
 from bathyscope.evaluation.imagesets import LOWEST_CONFIDENCE, planned_for
-from bathyscope.files import staged_outputs, write_errors
+from bathyscope.evaluation.layer_trial import of_layers
+from bathyscope.files import staged_outputs, write_json
 from bathyscope.imagery.inputs import list_images
 from bathyscope.jobs.models import is_model
 from bathyscope.jobs.spec import Progress, Result, Settings
@@ -54,9 +55,9 @@ def _tried(
         stored = read_result(subject, settings.table_crs)
         confidence = stored.record.get("settings", {}).get("confidence", 0.0)
     if isinstance(truth, Dataset):
-        tried, paths = trial.of_images(stored, truth, settings)
+        tried, paths = of_images(stored, truth, settings)
     else:
-        tried, paths = trial.of_layers(stored, truth, settings), source_paths(stored.record, subject, settings.imagery)
+        tried, paths = of_layers(stored, truth, settings), source_paths(stored.record, subject, settings.imagery)
     return tried, confidence if settings.confidence is None else settings.confidence, stored, paths
 
 
@@ -91,8 +92,7 @@ def run(settings: Settings, progress: Progress) -> Result:
         figures |= {"cut_at": (cut := _cut_at(stored, tried)), "map_is_lower_bound": cut is not None}
         outcomes = summary.outcomes(tried, confidence) if settings.output or settings.report else tried.found
         if settings.json:
-            with write_errors(drafts["json"]):
-                drafts["json"].write_text(json.dumps(figures, indent=1))
+            write_json(drafts["json"], figures)
         if settings.report:
             with Sources(paths, stored.record) as sources:
                 report.write_report(drafts["report"], tried, figures, outcomes, sources)

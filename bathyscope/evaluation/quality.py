@@ -7,9 +7,9 @@ from bathyscope.candidates import geopackage
 from bathyscope.candidates.coverage import describe_coverage, grade_shares
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.store import write_coverage
-from bathyscope.detection.pipeline import read_tiles
 from bathyscope.detection.plan import plan_input
-from bathyscope.detection.survey import reading_for
+from bathyscope.detection.reading import Reader
+from bathyscope.detection.settings import reading_for
 from bathyscope.detection.tiles import Tile, seen_in
 from bathyscope.detection.tiling import Tiling
 from bathyscope.detection.zones import zones_of
@@ -31,7 +31,7 @@ def run(settings: Settings, progress: Progress) -> Result:
         crs = next((plan.georef.crs for plan in plans if plan.georef.crs is not None), None)
         for index, plan in enumerate(plans):
             sweep, seen = plan.sweeps[0], []
-            for _, item in read_tiles([(0, sweep)], ()):
+            for _, item in Reader().tiles(0, sweep):
                 if isinstance(item, Exception):
                     raise item
                 if isinstance(item, Tile):

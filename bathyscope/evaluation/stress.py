@@ -1,7 +1,8 @@
 """`stress`: a model on degraded imagery, and its false alarms on empty imagery."""
 
-import json
+import itertools
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -11,36 +12,39 @@ import numpy as np
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.detection.search import Found
-from bathyscope.detection.survey import load_model
+from bathyscope.detection.settings import load_model
+from bathyscope.detectors import runtimes
 from bathyscope.detectors.model import Model
 from bathyscope.errors import LimitError, SettingsError
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.degradation import LEVELS, Level
 from bathyscope.evaluation.imagesets import class_names, compare_in_images, detect_in, without_search_log
 from bathyscope.evaluation.trial import chosen_rule
-from bathyscope.files import staged_outputs, write_errors
+from bathyscope.files import staged_outputs, write_json
 from bathyscope.imagery.inputs import list_images
-from bathyscope.imagery.pictures import save_lossless
+from bathyscope.imagery.pictures import save
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.imagery.visibility import GRADES
 from bathyscope.jobs.spec import Progress, Result, Settings, part_of
 from bathyscope.reports.page import table, tag, text_table, write_page
 
 MAX_IMAGE_PIXELS = 2e8
+MOST_AT_ONCE = 4
 COLUMNS = ("map50", "map50_95", "precision", "recall", "f1")
 
 
 def _degraded(dataset: Dataset, level: Level, reading: Reading, folder: Path, seed: int) -> Dataset:
-    samples = []
-    for index, sample in enumerate(dataset.samples):
+    def one(index: int, sample: Sample) -> Sample:
         with gdal_settings(), Raster(sample.path, reading) as raster:
             if np.prod(raster.size, dtype=float) > MAX_IMAGE_PIXELS:
                 raise LimitError(
                     f"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips."
                 )
             image = level.apply(raster.read((0, 0, *raster.size)).values, np.random.default_rng((seed, index)))
-        samples.append(replace(sample, path=save_lossless(folder / str(index), image)))
-    return dataset.only(samples)
+        return replace(sample, path=save(folder / f"{index}.tif", image))  # noise is slow to compress, for little gain
+
+    with ThreadPoolExecutor(min(runtimes.cores(), MOST_AT_ONCE)) as pool:
+        return dataset.only(list(pool.map(one, itertools.count(), dataset.samples)))
 
 
 def _visibility(found: list[Found]) -> dict[str, float]:
@@ -113,8 +117,7 @@ def run(settings: Settings, progress: Progress) -> Result:
                 [tuple(alarms[k] for k in names)],
             )
         if settings.json:
-            with write_errors(drafts["json"]):
-                drafts["json"].write_text(json.dumps(figures, indent=1))
+            write_json(drafts["json"], figures)
         if settings.report:
             write_page(
                 drafts["report"],

@@ -8,7 +8,7 @@ import numpy as np
 
 from bathyscope.boxes import Array, Boxes, Rect, centres, iou, sizes
 from bathyscope.detection.plan import scales_for
-from bathyscope.detection.tiles import Tile, model_view
+from bathyscope.detection.tiles import view_of
 from bathyscope.detectors.detector import Detector
 from bathyscope.detectors.model import Model
 from bathyscope.errors import ModelError
@@ -41,12 +41,8 @@ class View:
 def model_of(record: dict[str, Any], settings: Settings) -> Model:
     """The model that is given, or else the one that made the result."""
     used = record.get("settings", {})
-    name = settings.model or record.get("model", {}).get("path")
-    name = (
-        name
-        if settings.model or record.get("model", {}).get("name") not in shipped_models()
-        else record["model"]["name"]
-    )
+    made_by = record.get("model", {})
+    name = settings.model or (made_by["name"] if made_by.get("name") in shipped_models() else made_by.get("path"))
     if not name or not (settings.model or name in shipped_models() or Path(name).is_file()):
         raise ModelError("The model that found these candidates is not to be found. Give it with --model.")
     return Model(
@@ -70,8 +66,7 @@ def _view(
     low = (centres(at) - size / 2).astype(int).clip(0, np.maximum(np.subtract(grid.size, size), 0))
     high = np.minimum(low + size, grid.size)
     rect: Rect = (int(low[0]), int(low[1]), int(high[0]), int(high[1]))
-    tile, (x, y) = Tile(rect, rect, grid.read(rect), raster.georef.mirrored, raster.black_is_nodata), grid.step
-    image = model_view(tile) if tile.has_data else tile.pixels.values
+    (tile, image), (x, y) = view_of(grid, rect), grid.step
     view = View(image, box, label, (x, -y if tile.mirrored else y), (rect[0] * x, rect[3 if tile.mirrored else 1] * y))
     return View(image, view.from_source(box), label, view.scale, view.shift)
 

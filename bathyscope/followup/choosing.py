@@ -64,8 +64,7 @@ def on_the_map(stored: Stored, settings: Settings) -> Layer:
     if lost.any():
         raise TableError(
             f"{lost.sum()} candidates in {candidates.origin}, such as {candidates['name'][lost][0]}, have no "
-            f"georeference, "
-            "so no boat can be sent to them. Search imagery that has a CRS, or pass --table-crs."
+            "georeference, so no boat can be sent to them. Search imagery that has a CRS, or pass --table-crs."
         )
     if not len(candidates):
         raise SettingsError(f"No candidate in {candidates.origin} is left to visit. Check --status and --confidence.")

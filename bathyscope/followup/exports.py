@@ -1,6 +1,5 @@
 """A voyage in the formats that boats take. To add one, add a row to EXPORTS and its ending to the job."""
 
-import json
 import re
 import unicodedata
 import zipfile
@@ -20,8 +19,8 @@ from bathyscope.candidates.store import write_styled
 from bathyscope.candidates.style import candidate_style, line_style
 from bathyscope.candidates.tables import write_csv
 from bathyscope.errors import SettingsError
-from bathyscope.files import write_errors
-from bathyscope.followup.voyage import NOTICE, Voyage
+from bathyscope.files import write_errors, write_json
+from bathyscope.followup.voyage import KNOT_M_S, NOTICE, Voyage
 from bathyscope.geodesy import WGS84, parse_crs, project
 from bathyscope.imagery.pictures import encode
 from bathyscope.reports.page import tag
@@ -109,12 +108,11 @@ def _kmz(path: Path, voyage: Voyage, crs: str | None) -> None:
 def _csv(path: Path, voyage: Voyage, crs: str | None) -> None:
     waypoints, lines = voyage.waypoints, voyage.lines
     if len(waypoints):
-        whole = {k: [None if v != v else int(v) for v in waypoints[k].tolist()] for k in (*WHOLE_FIELDS, "visit")}
         minutes = {
             f"{k}_ddm": [degrees_minutes(v, sides) for v in waypoints[k].tolist()]
             for k, sides in (("lat", "NS"), ("lon", "EW"))
         }
-        write_csv(path, waypoints.columns | whole | minutes)
+        write_csv(path, waypoints.columns | minutes, whole=(*WHOLE_FIELDS, "visit"))
         path = path.with_name(f"{path.stem}_lines.csv")
     ends = dict(
         zip(("start_lon", "start_lat", "end_lon", "end_lat"), voyage.ends.reshape(-1, 4).round(8).T, strict=True)
@@ -138,30 +136,18 @@ def _plan(path: Path, voyage: Voyage, crs: str | None) -> None:
     points = voyage.ends.reshape(-1, 2).round(8).tolist()
     common = {"type": "SimpleItem", "command": WAYPOINT_COMMAND, "frame": RELATIVE_FRAME, "autoContinue": True}
     common |= {"Altitude": 0, "AltitudeMode": 1, "AMSLAltAboveTerrain": None}
-    home, speed = (
-        points[0] if voyage.launch is None else voyage.launch.tolist(),
-        round(voyage.speed_kn * 1852 / 3600, 2),
-    )
+    home, speed = points[0] if voyage.launch is None else voyage.launch.tolist(), round(voyage.speed_kn * KNOT_M_S, 2)
+    items = [
+        common | {"doJumpId": number, "params": [0, 0, 0, None, lat, lon, 0]}
+        for number, (lon, lat) in enumerate(points, 1)
+    ]
     mission = {
         "version": 2, "firmwareType": ARDUPILOT, "vehicleType": SURFACE_BOAT, "cruiseSpeed": speed, "hoverSpeed": speed,
-        "plannedHomePosition": [home[1], home[0], 0],
-        "items": [common | {"doJumpId": number, "params": [0, 0, 0, None, lat, lon, 0]} for number,
-        (lon, lat) in enumerate(points, 1)],
+        "plannedHomePosition": [home[1], home[0], 0], "items": items,
     }  # fmt: skip
     empty = {"geoFence": {"version": 2, "circles": [], "polygons": []}, "rallyPoints": {"version": 2, "points": []}}
-    path.write_text(
-        json.dumps(
-            {
-                "fileType": "Plan",
-                "version": 1,
-                "groundStation": "Bathyscope",
-                "notice": NOTICE,
-                "mission": mission,
-                **empty,
-            },
-            indent=1,
-        )
-    )
+    head = {"fileType": "Plan", "version": 1, "groundStation": "Bathyscope", "notice": NOTICE}
+    write_json(path, {**head, "mission": mission, **empty})
 
 
 def _layers(path: Path, voyage: Voyage, crs: str | None) -> None:

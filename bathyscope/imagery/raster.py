@@ -190,6 +190,10 @@ class Raster:
     def colouring(self) -> colour.Colouring:
         return colour.choose_colouring(self._dataset, self.bands, self.reading.channels, self._sample)
 
+    def take_over(self, earlier: Raster) -> None:
+        """What an earlier opening of the file has learnt from a look at all of it."""
+        self.collar, self.colouring = earlier.collar, earlier.colouring
+
     def read(self, window: Rect, reduce: int = 1) -> Pixels:
         """The pixels of a window. `reduce` averages squares of that side, which must divide the window's."""
         x0, y0, x1, y1 = window

@@ -128,8 +128,10 @@ DETECT = Job(
             "output", "output", "Candidates", "The result. A GeoPackage holds the coverage and the style too.",
             required=True, choices=VECTOR_ENDINGS, layers=("candidates",),
         ),
-        Parameter("coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS,
-        layers=("coverage",)),
+        Parameter(
+            "coverage", "output", "Area searched", "A file of its own for the coverage.", choices=VECTOR_ENDINGS,
+            layers=("coverage",),
+        ),
         Advanced("counts", "output", "Counts", "A table of counts by image and class.", choices=(".csv",)),
         OVERWRITE,
     ),

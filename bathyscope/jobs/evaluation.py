@@ -20,8 +20,10 @@ MATCHING = (
         "The operating point; mAP and the sweep use every candidate. Default: the model's, or all of a layer.",
         minimum=0, maximum=1,
     ),
-    Parameter("iou", "float", "IoU of a hit", "The least overlap with the truth. Default: 0.5.", minimum=0.001,
-    maximum=1),
+    Parameter(
+        "iou", "float", "IoU of a hit", "The least overlap with the truth. Default: 0.5.", minimum=0.001,
+        maximum=1,
+    ),
     Advanced(
         "distance", "float", "Distance of a hit",
         "Match by the distance of the centres: metres, or pixels for images with no scale.", minimum=0,
@@ -38,8 +40,10 @@ EVALUATE = Job(
     "bathyscope.evaluation.job",
     (
         replace(CANDIDATES, required=False, help="Any layer of candidates. Leave it out to run a model."),
-        Parameter("truth", "truth", "Truth", "Boxes, polygons or points in any CRS, or labelled images.",
-        required=True),
+        Parameter(
+            "truth", "truth", "Truth", "Boxes, polygons or points in any CRS, or labelled images.",
+            required=True,
+        ),
         replace(MODEL, required=False, help="A model to run on the imagery or the labelled images."),
         replace(IMAGERY, advanced=False, help="What the model is run on, where the truth is a layer."),
         *MATCHING,
@@ -50,8 +54,10 @@ EVALUATE = Job(
         *SEARCHING,
         TABLE_CRS,
         SEED,
-        Parameter("output", "output", "Hits and errors", "Hits, false alarms and misses.", choices=VECTOR_ENDINGS,
-        layers=("outcomes",)),
+        Parameter(
+            "output", "output", "Hits and errors", "Hits, false alarms and misses.", choices=VECTOR_ENDINGS,
+            layers=("outcomes",),
+        ),
         REPORT,
         JSON,
         OVERWRITE,
@@ -84,12 +90,16 @@ QUALITY = Job(
     "Grades each part of the imagery as clear, fair, poor, severe or unknown. detect does so too, as it searches.",
     "bathyscope.evaluation.quality",
     (
-        Parameter("input", "raster", "Imagery", "Rasters or folders of images.", required=True, positional=True,
-        many=True),
+        Parameter(
+            "input", "raster", "Imagery", "Rasters or folders of images.", required=True, positional=True,
+            many=True,
+        ),
         Advanced("gsd", "float", "Pixel size to grade at (m)", "Default: the raster's own.", minimum=1e-6),
         *READING,
-        Parameter("output", "output", "Visibility", "The graded areas.", required=True, choices=VECTOR_ENDINGS,
-        layers=("coverage",)),
+        Parameter(
+            "output", "output", "Visibility", "The graded areas.", required=True, choices=VECTOR_ENDINGS,
+            layers=("coverage",),
+        ),
         OVERWRITE,
     ),
 )  # fmt: skip
@@ -102,8 +112,10 @@ EXPLAINING = (
     IMAGERY,
     *MODEL_FACTS,
     SEED,
-    Parameter("output", "output", "Heat map", "From 0 to 1, to lay over the imagery.", required=True,
-    choices=(".tif", ".tiff")),
+    Parameter(
+        "output", "output", "Heat map", "From 0 to 1, to lay over the imagery.", required=True,
+        choices=(".tif", ".tiff"),
+    ),
     OVERWRITE,
 )  # fmt: skip
 

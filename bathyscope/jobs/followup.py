@@ -9,8 +9,10 @@ from .spec import OVERWRITE, Job, Parameter
 CHOOSING = (
     replace(CANDIDATES, help="A result of detect, or any layer of points or boxes on the map."),
     Parameter("status", "text", "Statuses", "With commas between, as in confirmed,unsure. Default: all but rejected."),
-    Parameter("confidence", "float", "Lowest confidence", "Confirmed candidates are always kept.", minimum=0,
-    maximum=1),
+    Parameter(
+        "confidence", "float", "Lowest confidence", "Confirmed candidates are always kept.", minimum=0,
+        maximum=1,
+    ),
     Advanced("count", "int", "Most candidates", "Keep this many: the confirmed, then the most confident.", minimum=1),
     Advanced("uncharted", "bool", "Only uncharted", "Leave out those matched to a known object.", default=False),
     IMAGERY,
@@ -23,8 +25,10 @@ SAILING = (
         "current", "float", "Direction of the current (degrees)", "From true north. Lines run with or against it.",
         minimum=0, maximum=360,
     ),
-    Advanced("run_in", "float", "Run-in (m)", "The straight run at each end of a line. Default: half the range.",
-    minimum=0),
+    Advanced(
+        "run_in", "float", "Run-in (m)", "The straight run at each end of a line. Default: half the range.",
+        minimum=0,
+    ),
     Advanced("crs", "crs", "CRS of a HYPACK file", "A .lnw stores none, so it must be that of the HYPACK project."),
     TABLE_CRS,
 )  # fmt: skip
@@ -82,8 +86,10 @@ REPORT = Job(
     (
         *CHOOSING,
         TABLE_CRS,
-        Parameter("output", "output", "Report", "One page that needs nothing beside it.", required=True,
-        choices=(".html",)),
+        Parameter(
+            "output", "output", "Report", "One page that needs nothing beside it.", required=True,
+            choices=(".html",),
+        ),
         OVERWRITE,
     ),
 )  # fmt: skip

@@ -31,6 +31,7 @@ PATH_KINDS = {
 }
 LAYER_MARK, SELECTION_MARK = "|layername=", "|from="
 RECORD_KEY = "BATHYSCOPE_RUN"  # in a GeoPackage's metadata
+SENTENCE_END = r"((?<=\.) +|\n)"  # the engine's messages are translated a sentence at a time
 NUMBER_LISTS = {"extent": 4, "point": 2}
 
 

@@ -47,7 +47,8 @@ TRAIN = Job(
         Parameter("start", "model", "Start from", "An earlier result or a shipped model, to go on training."),
         Advanced(
             "network", "text", "Network",
-            "compact (the default), csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.",
+            "compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics "
+            "detector, as in yolo11n.",
         ),
         Advanced("pretrained", "text", "Pretrained weights", "hub, none, or a folder or file.", default="hub"),
         AUGMENTATION,
@@ -123,8 +124,10 @@ STUDY = Job(
     "Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.",
     "bathyscope.training.study.job",
     (
-        Parameter("study", "file", "Study file", "The values to try, with seeds and folds.", required=True,
-        positional=True),
+        Parameter(
+            "study", "file", "Study file", "The values to try, with seeds and folds.", required=True,
+            positional=True,
+        ),
         Parameter("data", "folder", "Data folder", "The paths in the file start here. Default: the file's folder."),
         Parameter("output", "output_folder", "Folder", "For the models and the tables.", required=True),
     ),

@@ -1,10 +1,7 @@
 """`chips`: a dataset from a raster and a layer of labels, or around the positions of an inventory."""
 
 import logging
-import re
-from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 import shapely
@@ -12,36 +9,32 @@ import shapely
 from bathyscope.boxes import (
     Array,
     centres,
-    components,
     from_centres,
     polygons,
     share_inside,
     sizes,
     touching,
 )
-from bathyscope.candidates.deviation import identifiers
 from bathyscope.candidates.fields import statuses
 from bathyscope.candidates.labels import class_column
 from bathyscope.candidates.layer import Layer, only_where
 from bathyscope.candidates.placing import as_area, comparable, near_raster, region_in_pixels, shapes_in_pixels
-from bathyscope.candidates.tables import write_csv
 from bathyscope.candidates.vectors import read_layer, with_positions
-from bathyscope.datasets.making import PREVIEW_FILE, Maker, making, replacing_dataset
+from bathyscope.datasets.making import Maker, making
 from bathyscope.datasets.sample import Label
-from bathyscope.datasets.writing import write_facts
 from bathyscope.detection.plan import scales_for
-from bathyscope.detection.survey import read_mask, reading_for
+from bathyscope.detection.settings import read_mask, reading_for
 from bathyscope.detectors.card import Card
 from bathyscope.errors import LimitError, SettingsError, TableError
 from bathyscope.imagery.grid import Grid
-from bathyscope.imagery.pictures import contact_sheet, save, save_placed, with_boxes
 from bathyscope.imagery.raster import Raster, gdal_settings
 from bathyscope.jobs.spec import Progress, Result, Settings
-from bathyscope.training.cutting import Chip, plan_chips, read_chips
+from bathyscope.training.cutting import CHIP_PX, Chip, plan_chips, read_chips
+from bathyscope.training.inventory import chips_around
 
 log = logging.getLogger(__name__)
 
-DEFAULT_PX, MAX_CHIPS = 640, 1_000_000
+MAX_CHIPS = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -94,7 +87,7 @@ def _marks(grid: Grid, settings: Settings) -> Marks:
 def _chip_size(grid: Grid, marks: Marks) -> int:
     """A small raster is cut into several blocks all the same, so that some can validate."""
     needed = 3 * np.percentile(sizes(marks.boxes).max(axis=1), 95) if len(marks.boxes) else 0
-    return int(min(max(DEFAULT_PX, min(needed, 4096)), max(min(grid.size) // 2, needed, 128)))
+    return int(min(max(CHIP_PX, min(needed, 4096)), max(min(grid.size) // 2, needed, 128)))
 
 
 def _outside(chip: Chip, region: shapely.Geometry | None) -> list[Label]:
@@ -137,56 +130,6 @@ def _cut(maker: Maker, grid: Grid, marks: Marks, settings: Settings, progress: P
         progress(done / wanted.sum())
 
 
-def _around(grid: Grid, middles: Array, size_px: int) -> Iterator[tuple[int, Chip]]:
-    low = np.rint(middles - size_px / 2).astype(int).clip(0, np.maximum(np.subtract(grid.size, size_px), 0))
-    rects = np.c_[low, np.minimum(low + size_px, grid.size)]
-    for row in np.lexsort(low.T).tolist():
-        for chip in read_chips(grid, rects[row : row + 1], np.zeros((1, 2), int)):
-            yield row, chip
-
-
-def _from_inventory(grid: Grid, settings: Settings, progress: Progress) -> Result:
-    """With no label files: an image that has none is never taken for empty."""
-    layer, bounds = _on_grid(settings.inventory, grid, settings)
-    size_px, names, middles = settings.size or DEFAULT_PX, identifiers(layer), centres(bounds)
-    windows = from_centres(np.c_[middles, np.full(middles.shape, 2 * size_px)])  # room for a chip that moves inward
-    site = components(len(layer), *touching(windows, windows), kinds=np.arange(len(layer)))
-    manifest: dict[str, list[object]] = {"image": [], "source": [], "site": []}
-    previews: list[Array] = []
-    with replacing_dataset(Path(settings.output), settings.overwrite) as root:
-        for row, chip in _around(grid, middles, size_px):
-            name = f"images/{row:05d}_{re.sub(r'[^A-Za-z0-9-]', '_', names[row])[:40]}.png"
-            corners = np.array([[0, 0], [1, 0], [0, 1]]) * ((1, -1) if chip.mirrored else 1) + (
-                chip.rect[0],
-                chip.rect[3 if chip.mirrored else 1],
-            )
-            save_placed(root / name, chip.image, grid.raster.georef.to_map(corners * grid.step), grid.raster.georef.crs)
-            for column, value in zip(
-                manifest.values(),
-                (name, f"{grid.raster.path.name} {names[row]}", f"around {names[site[row]]}"),
-                strict=True,
-            ):
-                column.append(value)
-            previews += [with_boxes(chip.image, np.empty((0, 4)))][: len(previews) < 24]
-            progress(len(manifest["image"]) / len(layer))
-        if not previews:
-            raise TableError(f"{grid.raster.path.name} holds no data at the positions in {layer.origin}.")
-        write_csv(root / "manifest.csv", manifest)
-        write_facts(root, _gsd_m(grid))
-        save(root / PREVIEW_FILE, contact_sheet(previews))
-    count = len(manifest["image"])
-    return {
-        "message": f"{count:,} chips, ready to be labelled. Written to {settings.output}",
-        "output": settings.output,
-        "images": count,
-    }
-
-
-def _gsd_m(grid: Grid) -> float | None:
-    pixel_m = grid.raster.georef.pixel_m
-    return None if pixel_m is None else float(np.mean(np.multiply(pixel_m, grid.step)))
-
-
 def run(settings: Settings, progress: Progress) -> Result:
     if bool(settings.labels) == bool(settings.inventory):
         raise SettingsError("Give either --labels or --inventory.")
@@ -195,8 +138,8 @@ def run(settings: Settings, progress: Progress) -> Result:
         pixel_m = raster.georef.pixel_m  # a model learns on square pixels
         grid = Grid(raster, scales_for(raster, Card(""), settings.gsd or (pixel_m and min(pixel_m)), [])[0])
         if settings.inventory:
-            return _from_inventory(grid, settings, progress)
+            return chips_around(*_on_grid(settings.inventory, grid, settings), grid, settings, progress)
         marks = _marks(grid, settings)
-        with making(settings, tuple(sorted(set(marks.names.tolist()) - {None})), _gsd_m(grid)) as maker:
+        with making(settings, tuple(sorted(set(marks.names.tolist()) - {None})), grid.gsd_m) as maker:
             _cut(maker, grid, marks, settings, progress)
     return maker.result()

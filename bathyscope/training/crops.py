@@ -3,7 +3,6 @@
 from collections import OrderedDict, deque
 from dataclasses import dataclass, replace
 
-import cv2
 import numpy as np
 from numpy.random import Generator
 
@@ -12,7 +11,7 @@ from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.detection.tiles import Tile, model_view
 from bathyscope.detectors.detector import PADDING
 from bathyscope.detectors.preprocess import preprocess
-from bathyscope.imagery.grid import Grid
+from bathyscope.imagery.grid import Grid, warped
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.training.augment import Policy
 
@@ -111,8 +110,7 @@ class Crops:
         shift = np.rint(side / 2 - linear @ middle.clip(margin, size - margin))
         matrix = np.c_[linear, shift + linear.sum(axis=1) / 2 - 0.5]  # OpenCV counts from the pixel's centre
         fill = PADDING if rng.random() < 0.5 else int(source.image[::16, ::16].mean())
-        bands = [source.image[..., first : first + 4] for first in range(0, source.image.shape[2], 4)]
-        image = np.dstack([cv2.warpAffine(part, matrix, (side, side), borderValue=(fill,) * 4) for part in bands])
+        image = warped(source.image, matrix, (side, side), borderValue=(fill,) * 4)
         # A turned box is taken as that of the ellipse inside it, which is nearer to most objects than its corners.
         boxes = from_centres(
             np.c_[centres(source.boxes) @ linear.T + shift, np.sqrt(sizes(source.boxes) ** 2 @ (linear**2).T)]

@@ -31,5 +31,8 @@ def write_curves(path: Path, history: list[dict[str, float]], card: Card) -> Non
             ),
         ),
         tag("h2", "The exported model"),
-        row(table((), [("threshold", card.threshold), *card.accuracy.items()]), table((), card.training.items())),
+        row(
+            table((), [("threshold", card.threshold), *card.accuracy.items()]),
+            table((), [(k, f"{v:g}" if isinstance(v, float) else v) for k, v in card.training.items()]),
+        ),
     )

@@ -8,11 +8,11 @@ import shapely
 
 from bathyscope.boxes import Array, Rect, intersection, polygons, share_inside
 from bathyscope.datasets.sample import Label, label
-from bathyscope.detection.tiles import Tile, model_view
+from bathyscope.detection.tiles import view_of
 from bathyscope.detection.tiling import Tiling, cross
 from bathyscope.imagery.grid import Grid
 
-BLOCKS_A_SIDE = 6
+CHIP_PX, BLOCKS_A_SIDE = 640, 6
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,8 @@ def read_chips(grid: Grid, rects: Array, blocks: Array) -> Iterator[Chip]:
     """Those that hold data."""
     raster = grid.raster
     for rect, (column, row) in zip(map(tuple, rects.tolist()), blocks.tolist(), strict=True):
-        tile = Tile(rect, rect, grid.read(rect), raster.georef.mirrored, raster.black_is_nodata)
+        tile, image = view_of(grid, rect)
         if tile.has_data:
             valid = tile.pixels.valid
             valid = valid[::-1] if valid is not None and tile.mirrored else valid
-            yield Chip(rect, f"{raster.path.stem} r{row} c{column}", model_view(tile), valid, tile.mirrored)
+            yield Chip(rect, f"{raster.path.stem} r{row} c{column}", image, valid, tile.mirrored)

@@ -1,6 +1,5 @@
 """`train`: from labelled images to a model that `detect` runs with no further settings."""
 
-import hashlib
 import logging
 import time
 from dataclasses import asdict, replace
@@ -16,7 +15,6 @@ from bathyscope.candidates.tables import write_csv
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detection.journal import fingerprint
 from bathyscope.detection.search import Found
 from bathyscope.detectors import runtimes
 from bathyscope.detectors.card import Card
@@ -25,7 +23,7 @@ from bathyscope.errors import DatasetError, ModelError, SettingsError
 from bathyscope.evaluation import calibration, metrics
 from bathyscope.evaluation.imagesets import compare_in_images, detect_in, without_search_log
 from bathyscope.evaluation.matching import Rule
-from bathyscope.files import cache_folder, staged
+from bathyscope.files import cache_folder, fingerprint, key_of, staged
 from bathyscope.jobs.spec import Progress, Result, Settings
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
@@ -118,7 +116,7 @@ def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, indep
 def _checkpoint(dataset: Dataset, settings: Settings, earlier: Model | None) -> Path:
     samples = [(fingerprint(sample.path), sample.labels, sample.split) for sample in dataset.samples]
     identity = (__version__, samples, earlier and earlier.digest, vars(settings) | {"overwrite": None, "output": None})
-    return cache_folder("training") / f"{hashlib.sha256(repr(identity).encode()).hexdigest()}.pt"
+    return cache_folder("training") / f"{key_of(identity)}.pt"
 
 
 def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) -> Card:

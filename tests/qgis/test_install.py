@@ -96,14 +96,40 @@ def test_the_proxy_of_qgis_reaches_the_child():
     assert lines == ["http://me:a%40b@127.0.0.1:3128"]
 
 
-def test_the_polish_translation(monkeypatch):
+@pytest.fixture
+def polish(monkeypatch):
     from bathyscope_qgis.plugin import resources
-    from qgis.core import QgsApplication
     from qgis.PyQt.QtCore import QCoreApplication
 
     monkeypatch.setattr(resources.QgsApplication, "locale", lambda: "pl_PL")
     translator = resources.install_translation()
-    algorithm = QgsApplication.processingRegistry().createAlgorithmById("bathyscope:detect")
-    shown = algorithm.displayName(), algorithm.parameterDefinition("MASK").description()
+    yield
     QCoreApplication.removeTranslator(translator)
-    assert shown == ("Wykryj obiekty", "Obszar wody")
+
+
+@pytest.mark.parametrize(
+    "name, parameter, title",
+    [("detect", "MASK", "Wykryj obiekty"), ("Search and plan", "water", "Przeszukaj i zaplanuj")],
+)
+def test_the_dialogs_in_polish(polish, name, parameter, title):
+    from qgis.core import QgsApplication
+
+    algorithm = QgsApplication.processingRegistry().createAlgorithmById(f"bathyscope:{name}")
+    assert (algorithm.displayName(), algorithm.parameterDefinition(parameter).description()) == (title, "Obszar wody")
+
+
+def test_the_engine_in_polish(demo, polish):
+    from bathyscope_qgis.plugin.messages import translated
+    from qgis import processing
+    from qgis.core import QgsProcessingException, QgsProcessingFeedback
+
+    given, feedback = {"INPUT": str(demo / "lake.tif"), "OUTPUT": "a {0} b.gpkg"}, QgsProcessingFeedback()
+    processing.run("bathyscope:detect", {**given, "MODEL": "bottom-disc"}, feedback=feedback)
+    log = feedback.textLog()
+    assert "Kandydaci: 24 na przeszukanych" in log and "(nie znaleziono GPU; zadanie jest za małe" in log
+    assert f"Zapisano w {Path('a {0} b.gpkg').absolute()}" in log
+    with pytest.raises(QgsProcessingException, match=r"Nie ma modelu my images\. Podaj plik ONNX"):
+        processing.run("bathyscope:detect", {**given, "MODEL": "my images"})
+    assert translated("a.tif and 2 more inputs: It lies outside the area to search.\nWords of GDAL: a; b.") == (
+        "a.tif i inne pliki (2): Leży poza obszarem poszukiwań.\nWords of GDAL: a; b."
+    )

@@ -58,7 +58,7 @@ def test_a_memory_layer_a_selection_and_an_extent(demo, project):
     mask.select(1)
     raster = QgsRasterLayer(str(demo / "lake.tif"))
     selected = detect(raster, MASK=QgsProcessingFeatureSourceDefinition(mask.id(), True), OUTPUT="memory:")
-    by_extent = detect(raster, EXTENT=f"{WEST},{WEST + 50},{NORTH - 103},{NORTH} [EPSG:32634]", MERGE="nms")
+    by_extent = detect(raster, EXTENT=f"{WEST},{WEST + 50},{NORTH - 103},{NORTH} [EPSG:32634]", MERGE="nmm")
     assert 0 < selected["COUNT"] == by_extent["COUNT"] < detect(raster, MASK=mask)["COUNT"]
     assert rows(selected, "COVERAGE")[0].geometry().boundingBox().xMaximum() <= WEST + 50.01
 

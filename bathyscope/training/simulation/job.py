@@ -23,7 +23,8 @@ from bathyscope.imagery.inputs import list_images
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.jobs.spec import Progress, Result, Settings
 from bathyscope.training.simulation import scenes
-from bathyscope.training.simulation.scenes import Brief, Sonar
+from bathyscope.training.simulation.scenes import Brief
+from bathyscope.training.simulation.sonar import Sonar, clipped
 
 TYPICAL_M = {"person": 1.7, "wreck": 9.0}
 TYPICAL_PX = {"person": 1.7 / 0.03, "wreck": 90.0}
@@ -60,7 +61,7 @@ def _frames(settings: Settings, brief: Brief, count: int) -> Iterator[tuple[Arra
             image, boxes = scenes.close_up(brief, sonar, rng)
         else:
             image, boxes = scenes.swath(brief, settings.size, sonar, settings.view == "waterfall", rng)
-        return scenes.clipped(image) if settings.clipping else image, boxes, site
+        return clipped(image) if settings.clipping else image, boxes, site
 
     with ThreadPoolExecutor(runtimes.cores()) as pool:
         for first in range(0, count, AT_ONCE):

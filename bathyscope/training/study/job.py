@@ -1,6 +1,5 @@
 """`study`: run the grid, and give tables with intervals and paired differences by site."""
 
-import json
 import logging
 from dataclasses import replace
 from pathlib import Path
@@ -17,7 +16,7 @@ from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.imagesets import compare_in_images
 from bathyscope.evaluation.matching import Rule
 from bathyscope.evaluation.report import span
-from bathyscope.files import write_errors
+from bathyscope.files import write_errors, write_json
 from bathyscope.jobs.spec import Progress, Result, Settings, part_of
 from bathyscope.reports.page import table, tag, text_table, write_page
 from bathyscope.training.study.design import Values, read_study
@@ -95,8 +94,8 @@ def run(settings: Settings, progress: Progress) -> Result:
         f"Means of {len(study.seeds)} seeds, on {len(tested)} test images from "
         f"{len({s.site for s in tested})} sites. Intervals draw whole sites."
     )
+    write_json(folder / "results.json", results)
     with write_errors(folder):
-        (folder / "results.json").write_text(json.dumps(results, indent=1))
         write_csv(folder / "results.csv", dict(zip(HEADER, zip(*rows, strict=True), strict=True)))
     write_page(folder / "results.html", study.title, tag("p", method), table(HEADER, rows))
     return {

@@ -16,7 +16,7 @@ from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.placing import as_area, region_in_pixels
 from bathyscope.datasets.making import making
 from bathyscope.datasets.sample import Label, label
-from bathyscope.detection.survey import read_mask, reading_for
+from bathyscope.detection.settings import read_mask, reading_for
 from bathyscope.errors import DatasetError, SettingsError
 from bathyscope.imagery.grid import Grid
 from bathyscope.imagery.inputs import list_images
@@ -100,8 +100,8 @@ def _pixel_size_m(settings: Settings, motifs: list[Motif], first: Path) -> float
         if not SHORTEST_PX <= motif.size_m / gsd_m <= settings.chip / 2 or motif.size_m < SHORTEST_PX * max(pixel_m):
             raise SettingsError(
                 f"An object of {motif.size_m:g} m spans {motif.size_m / max(gsd_m, *pixel_m):.1f} px. It needs at "
-                f"least "
-                f"{SHORTEST_PX} px and at most half a chip. Check --size, --gsd and --chip, or use finer imagery."
+                f"least {SHORTEST_PX} px and at most half a chip. "
+                "Check --size, --gsd and --chip, or use finer imagery."
             )
     return gsd_m
 
