@@ -32,22 +32,21 @@ def recipe(kitchen: Kitchen) -> Card:
     held_out = photos[2::4]
     for photo in photos:
         mask, split = _water_of(photo, kitchen.scratch), "val" if photo in held_out else "train"
-        for image_gsd_m, count in ((0.03, 300), (0.05, 300)) if split == "train" else ((0.03, 300),):
+        for image_gsd_m, count in ((0.03, 600), (0.05, 600)) if split == "train" else ((0.03, 300),):
             samples += kitchen.generate(
                 "synthesize", split, input=photo, mask=mask, image_gsd=image_gsd_m, count=count, **disc
             )
     # Banks, boats and jetties too: a search without a water mask sees them.
     rest = [photo for photo in photos if photo not in held_out]
-    samples += kitchen.generate("synthesize", input=rest, image_gsd=0.04, count=1200, **disc)
-    samples += kitchen.generate("synthesize", input=data / "drone-lakeshore", count=600, **disc)
+    samples += kitchen.generate("synthesize", input=rest, image_gsd=0.04, count=2400, **disc)
+    samples += kitchen.generate("synthesize", input=data / "drone-lakeshore", count=1200, **disc)
     samples += kitchen.generate(
-        "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=2000, **disc
+        "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=4000, **disc
     )
     samples += kitchen.generate("synthesize", "val", input=held_out, image_gsd=0.03, type="c", count=400, **disc)
+    framing = {"gsd": GSD_M, "crop": 128, "visibility": 0.5}
     return replace(
-        kitchen.train(
-            samples, "disc", augment="overhead", colour="colour", gsd=GSD_M, crop=128, batch=24, visibility=0.5
-        ),
+        kitchen.train(samples, "disc", network="compact-light", augment="overhead", colour="colour", **framing),
         notes=(
             "A disc of 1.1 m in orange and black quarters, on the bottom of clear, shallow water, seen from above at "
             "up to about 10 cm a pixel. Trained and measured on drawn discs only: no photo of a real submerged disc "
@@ -64,4 +63,4 @@ def recipe(kitchen: Kitchen) -> Card:
 
 
 if __name__ == "__main__":
-    cook("bottom-disc", recipe, steps=2500)
+    cook("bottom-disc", recipe, steps=14000)

@@ -56,6 +56,7 @@ def cook(name: str, recipe: Callable[[Kitchen], Card], steps: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         kitchen = Kitchen(arguments.data, Path(scratch), arguments.steps)
         card = recipe(kitchen)
-        write_card(kitchen.model, replace(card, credits=(*card.credits, BACKBONE)))
+        pretrained = [BACKBONE] if card.training["network"] == "compact" else []
+        write_card(kitchen.model, replace(card, credits=(*card.credits, *pretrained)))
         shutil.copyfile(kitchen.model, arguments.output)
     print(f"Threshold {card.threshold}, {card.accuracy}. Written to {arguments.output}")

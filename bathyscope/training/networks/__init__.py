@@ -7,6 +7,7 @@ from bathyscope.training.networks.base import Blueprint, Network
 
 # By how the name begins: the module, which is imported only when asked for, and the class.
 FAMILIES = {
+    "compact-light": ("compact", "CompactLight"),
     "compact": ("compact", "Compact"),
     "csc-yolo": ("csc_yolo", "CscYolo"),
     "yolo": ("yolo", "Yolo"),
@@ -20,8 +21,8 @@ def build(blueprint: Blueprint) -> Network:
     family = next((where for start, where in FAMILIES.items() if blueprint.name.startswith(start)), None)
     if family is None:
         raise SettingsError(
-            f"There is no network called {blueprint.name!r}. Choose compact, csc-yolo, deformable-detr, faster-rcnn, "
-            "or an Ultralytics detector such as yolo11n or rtdetr-l."
+            f"There is no network called {blueprint.name!r}. Choose compact, compact-light, csc-yolo, "
+            "deformable-detr, faster-rcnn, or an Ultralytics detector such as yolo11n or rtdetr-l."
         )
     kind = getattr(importlib.import_module(f"{__name__}.{family[0]}"), family[1])
     try:

@@ -1,4 +1,6 @@
-"""A small, fully convolutional detector: MobileNetV4, a top-down neck, and a heat map of centres at stride 8."""
+"""Small, fully convolutional detectors: a backbone, a top-down neck, and a heat map of centres at stride 8."""
+
+from itertools import pairwise
 
 import numpy as np
 import torch
@@ -12,13 +14,13 @@ from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, from_timm
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-WIDTH = 48
 MAYBE_REAL = 0.3
 
 
-def _block(inputs: int, kernel: int = 3) -> nn.Module:
+def _block(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
+    padding = (kernel - stride + 1) // 2
     return nn.Sequential(
-        nn.Conv2d(inputs, WIDTH, kernel, padding=kernel // 2, bias=False), nn.BatchNorm2d(WIDTH), nn.ReLU()
+        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()
     )
 
 
@@ -49,23 +51,33 @@ class Compact(Network):
     outputs = ("heat", "geometry")
     free_size = True
     learning_rate = 2.5e-3
+    stage_widths, neck_width, head_kernel = (64, 96, 128), 48, 3
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
-        backbone = from_timm(BACKBONE, blueprint.pretrained, in_chans=blueprint.channels)
-        self.stem = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0])
-        self.stages = nn.ModuleList(backbone.blocks[1:4])
-        self.laterals = nn.ModuleList(_block(width, 1) for width in (64, 96, 128))
-        self.blends = nn.ModuleList(_block(WIDTH) for _ in range(2))
-        self.heat = nn.Sequential(_block(WIDTH), nn.Conv2d(WIDTH, len(blueprint.classes), 1))
-        self.geometry = nn.Sequential(_block(WIDTH), nn.Conv2d(WIDTH, 4, 1))
+        self.stem, self.stages = self._backbone()
+        width = self.neck_width
+        self.laterals = nn.ModuleList(_block(inputs, width, 1) for inputs in self.stage_widths)
+        self.blends = nn.ModuleList(_block(width, width) for _ in range(2))
+        self.heat, self.geometry = (
+            nn.Sequential(_block(width, width, self.head_kernel), nn.Conv2d(width, outputs, 1))
+            for outputs in (len(blueprint.classes), 4)
+        )
         nn.init.constant_(self.heat[-1].bias, -4.0)
         nn.init.normal_(self.geometry[-1].weight, std=0.01)
+
+    def _backbone(self) -> tuple[nn.Module, nn.ModuleList]:
+        """What leads to stride 4, and the three stages that each halve the size again."""
+        backbone = from_timm(BACKBONE, self.blueprint.pretrained, in_chans=self.blueprint.channels)
+        stem = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0])
         # The first layers cost the most to train, and what they learnt from photographs serves as it is.
-        self.stem.requires_grad_(blueprint.pretrained == "none")
+        return stem.requires_grad_(self.blueprint.pretrained == "none"), nn.ModuleList(backbone.blocks[1:4])
+
+    def _normalised(self, images: Tensor) -> Tensor:
+        return (images - 0.45) / 0.225
 
     def _logits(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        levels, features = [], self.stem((self.enhance(images) - 0.45) / 0.225)
+        levels, features = [], self.stem(self._normalised(self.enhance(images)))
         for stage, lateral in zip(self.stages, self.laterals, strict=True):
             features = stage(features)
             levels.append(lateral(features))
@@ -101,3 +113,19 @@ class Compact(Network):
         overlap = generalized_box_iou_loss(torch.cat([centre - half, centre + half], 1), wanted)
         off_centre = (centre - (wanted[:, :2] + wanted[:, 2:]) / 2).abs() / (wanted[:, 2:] - wanted[:, :2] + CELL_PX)
         return finding + 2 * ((overlap + off_centre.sum(1)) * box_weight[image, row, column]).sum() / objects
+
+
+class CompactLight(Compact):
+    """A quarter of the work, and no pretrained weights: for plain objects of which there are many examples."""
+
+    learning_rate, batch = 5e-3, 32
+    stage_widths, neck_width, head_kernel = (32, 64, 96), 32, 1
+
+    def _backbone(self) -> tuple[nn.Module, nn.ModuleList]:
+        widths = (16, *self.stage_widths)
+        stages = nn.ModuleList(nn.Sequential(_block(a, b, stride=2), _block(b, b)) for a, b in pairwise(widths))
+        return _block(self.blueprint.channels, widths[0], kernel=6, stride=4), stages
+
+    def _normalised(self, images: Tensor) -> Tensor:
+        """The stem's batch norm does it, which saves two passes over every pixel."""
+        return images
