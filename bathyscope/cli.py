@@ -3,13 +3,12 @@
 import argparse
 import io
 import logging
-import signal
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
-from bathyscope import __version__
+from bathyscope import __version__, process
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
@@ -91,12 +90,9 @@ def _progress_bar(console: _Console) -> Iterator[Progress]:
 def main(arguments: Sequence[str] | None = None) -> int:
     given = vars(build_parser().parse_args(_with_coordinates_attached(arguments or sys.argv[1:])))
     job = JOBS[given.pop("job")]
-    log = logging.getLogger("bathyscope")
-    log.handlers, log.propagate = [console := _Console()], False
-    log.setLevel(logging.INFO)
+    process.take_over(console := _Console())
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         with _progress_bar(console) as progress:
             result = job.run(given, progress)

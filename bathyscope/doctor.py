@@ -22,8 +22,8 @@ from bathyscope.jobs.spec import Progress, Result, Settings
 from bathyscope.training.synthesis.lake import lake_with_discs
 
 LIBRARIES = (
-    "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "pyxtf", "torch", "timm",
-    "ultralytics", "transformers", "sahi", "distributed",
+    "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "pyxtf", "simplejpeg",
+    "torch", "timm", "ultralytics", "transformers", "sahi", "distributed",
 )  # fmt: skip
 
 

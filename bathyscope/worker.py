@@ -3,7 +3,6 @@
 import json
 import logging
 import os
-import signal
 import sys
 import threading
 import time
@@ -11,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from bathyscope import __version__
+from bathyscope import __version__, process
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
@@ -50,10 +49,7 @@ def main() -> int:
     events = _Events()
     request = json.loads(sys.stdin.readline())
     threading.Thread(target=_end_with, args=(psutil.Process(request["host"]),), daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Cancel: clear away the drafts
-    log = logging.getLogger("bathyscope")
-    log.handlers, log.propagate = [events], False
-    log.setLevel(logging.INFO)
+    process.take_over(events)
     try:
         if request["version"] != __version__:
             raise SettingsError(

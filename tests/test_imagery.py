@@ -15,6 +15,7 @@ from bathyscope import api
 from bathyscope.candidates.fields import lonlat
 from bathyscope.detection.tiling import Tiling, cross
 from bathyscope.geodesy import lengths, offsets_m
+from bathyscope.imagery import jpeg
 from bathyscope.imagery.grid import Grid
 from bathyscope.imagery.raster import Raster, Reading, gdal_settings
 from bathyscope.training.synthesis.lake import lake_with_discs
@@ -250,3 +251,16 @@ def test_the_stretch_of_a_deep_raster_is_found_once_for_all_scales(monkeypatch):
     monkeypatch.setenv("BATHYSCOPE_THREADS", "2")
     stored = detect(write_raster("deep.tif", LAKE.astype(np.uint16) * 16), "sonar-wreck")
     assert (len(calls), stored.record["inputs"]["deep.tif"]["stretch"]) == (1, [0, 4000])
+
+
+def test_a_photo_reads_the_same_by_either_decoder(monkeypatch):
+    image = lake_with_discs((300, 200), 2, seed=0)[0]
+    for name, values, bands in (("a.jpg", image, None), ("a.jpg", image, "3,2,1"), ("grey.jpg", image[..., 0], None)):
+        write_raster(name, values, driver="JPEG", quality=95)
+        reads = []
+        for most in (1e9, 0):
+            monkeypatch.setattr(jpeg, "MOST_PIXELS", most)
+            with gdal_settings(), Raster(name, Reading(3, bands)) as raster:
+                reads.append(raster.read((13, 20, 290, 170)).values.astype(int))
+                assert (raster._photo is not None) == bool(most)
+        assert np.abs(reads[0] - reads[1]).mean() < 1

@@ -138,3 +138,21 @@ def test_a_gpu_that_runs_out_of_memory_goes_on_with_half(monkeypatch):
     monkeypatch.setattr(model, "run", limited)
     assert runner(images)[0] == pytest.approx(expected, abs=1e-5)
     assert sizes[:3] == [8, 4, 2]
+
+
+@pytest.mark.parametrize("kind", ["float", "float16", "uint8"])
+@pytest.mark.parametrize(
+    "shape, normalize", [("N, 3, H, W", "imagenet"), ("1, H, W, 3", "unit"), ("1, 3, H, W", "raw")]
+)
+def test_openvino_feeds_a_model_what_onnx_runtime_does(kind, shape, normalize):
+    text = f"""<ir_version: 8, opset_import: ["" : 13]>
+    m (int64[1, 2] orig_target_sizes, {kind}[{shape}] images) => (float[{shape}] fed, float[1, 2] size) {{
+        fed = Cast<to = 1>(images)
+        size = Cast<to = 1>(orig_target_sizes)
+    }}"""
+    model = Model(save_model(text, {}, "m.onnx", {}), "yolo", "a", normalize)
+    fast, rng = runners.OpenVinoRunner(model, "f32"), np.random.default_rng(0)
+    for width in range(8, 13):  # the later ones share a graph of free size
+        images = rng.integers(0, 256, (1, 7, width, 3), np.uint8)
+        for ours, plain in zip(fast(images), runners.Runner(model)(images), strict=True):
+            assert ours == pytest.approx(plain, abs=3e-3)

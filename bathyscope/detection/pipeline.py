@@ -6,6 +6,8 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 
+import cv2
+
 from bathyscope.detection.reading import Item, Key, Notice
 from bathyscope.detection.tiles import Seen, Tile, model_view, search_batch
 from bathyscope.detectors.detector import Detector
@@ -60,6 +62,8 @@ def run_tiles(items: Iterator[Item], detector: Detector, watch: Watch) -> Iterat
     runner = detector.runner
     pool = ThreadPoolExecutor(runner.streams)
     running: deque[tuple[list[Item], Future[list[Outcome]]]] = deque()
+    opencv_threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)  # every core has its stream already
     try:
         while (batch := list(islice(items, runner.batch))) or running:
             if batch:
@@ -74,3 +78,4 @@ def run_tiles(items: Iterator[Item], detector: Detector, watch: Watch) -> Iterat
                     yield key, outcome
     finally:
         pool.shutdown(cancel_futures=True)
+        cv2.setNumThreads(opencv_threads)

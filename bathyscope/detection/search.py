@@ -39,6 +39,8 @@ class Found:
 
 
 def _at_the_edge(boxes: Boxes, searched: shapely.Geometry, margin_px: float) -> Array:
+    if not len(boxes):
+        return np.empty(0, bool)
     shapely.prepare(searched)
     grown, middle = boxes.xyxy + OUTWARD * margin_px, centres(boxes.xyxy)
     x, y = np.c_[grown[:, [0, 2]], middle[:, [0, 0]]], np.c_[middle[:, [1, 1]], grown[:, [1, 3]]]

@@ -25,14 +25,17 @@ class Tiling:
     def spans(self, length: int, axis: int) -> Array:
         """Along one axis, rows of (start, end, start of core, end of core). The cores do not overlap."""
         tile, unit = self.size[axis], self.stride or 1
+        if length <= tile:
+            return np.array([[0, length, 0, length]])
         shared = min(tile - unit, _rounded_up(round(tile * self.overlap), unit))
-        count = max(1, math.ceil((length - shared) / (tile - shared)))
+        count = math.ceil((length - shared) / (tile - shared))
         if self.stride:
             options = [
                 (n, _rounded_up((length + (n - 1) * shared) / n, unit)) for n in range(count, count * 5 // 4 + 1)
             ]
             count, tile = min(options, key=math.prod)
-        starts = np.unique(np.minimum(np.arange(count) * (tile - shared), _rounded_up(max(0, length - tile), unit)))
+        last = _rounded_up(length - tile, unit)
+        starts = np.r_[np.arange(0, last, tile - shared), last]
         ends = np.minimum(starts + tile, length)
         borders = np.r_[0, (starts[1:] + ends[:-1]) // 2, length]
         return np.c_[starts, ends, borders[:-1], borders[1:]]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, polygons
+from bathyscope.boxes import Array, areas, polygons
 from bathyscope.candidates.placing import polygon_parts
 from bathyscope.detection.plan import Sweep
 from bathyscope.detection.tiles import Seen
@@ -37,8 +37,11 @@ class Zones:
 
 def _joined(rects: Array) -> shapely.Geometry:
     """The rectangles lie on one lattice, and do not overlap."""
-    if len(rects) < 2:
-        return shapely.multipolygons(polygons(rects))
+    if not len(rects):
+        return shapely.MultiPolygon()
+    hull = np.concatenate([rects[:, :2].min(axis=0), rects[:, 2:].max(axis=0)])
+    if areas(hull) == areas(rects).sum():
+        return shapely.box(*hull)
     union = shapely.coverage_union_all(polygons(rects))
     return (union if union.is_valid else shapely.make_valid(union)).simplify(0)
 
@@ -60,6 +63,6 @@ def zones_of(sweep: Sweep, seen: list[Seen]) -> Zones:
         searched = shapely.union_all([searched, *partial]).simplify(1.5)
     graded = [_cells(core, tile.grades) for core, tile in zip(sweep.cores, seen, strict=True) if tile.grades.size]
     cells = np.concatenate([np.empty((0, 5), int), *graded])
-    by_grade = {GRADES[grade]: _joined(cells[cells[:, 4] == grade, :4]) for grade in np.unique(cells[:, 4])}
-    searched, *areas = shapely.transform([searched, *by_grade.values()], lambda xy: xy * sweep.step)
-    return Zones(searched, dict(zip(by_grade, areas, strict=True)))
+    by_grade = {GRADES[grade]: _joined(cells[cells[:, 4] == grade, :4]) for grade in sorted(set(cells[:, 4].tolist()))}
+    searched, *scaled = shapely.transform([searched, *by_grade.values()], lambda xy: xy * sweep.step)
+    return Zones(searched, dict(zip(by_grade, scaled, strict=True)))

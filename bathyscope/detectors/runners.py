@@ -90,37 +90,54 @@ class OpenVinoRunner(Runner):
         self._compiled: dict[tuple[int, ...], Any] = {}
         self._lock, self._thread = threading.Lock(), threading.local()
 
+    def _as_input(self, rows: Any) -> Any:
+        """The graph's steps from uint8 of shape (image, row, column times channel) to what the model takes.
+
+        Scaling the rows while they are flat keeps OpenVINO from copying each image to planes and back.
+        """
+        steps, model = runtimes.openvino().opset13, self.model
+        dtype, (mean, std) = (
+            model.dtypes[model.input_name],
+            255 * np.float32(np.broadcast_arrays(model.card.mean, model.card.std)),
+        )
+
+        def scaled(values: Any) -> Any:
+            if dtype is np.uint8:
+                return values
+            return steps.convert(steps.divide(steps.subtract(steps.convert(values, "f32"), mean), std), dtype)
+
+        def unfolded(values: Any) -> Any:
+            return steps.reshape(values, [0, 0, -1, model.channels], special_zero=True)
+
+        images = unfolded(scaled(rows)) if len(mean) == 1 else scaled(unfolded(rows))
+        return images if model.channels_last else steps.transpose(images, [0, 3, 1, 2])
+
     def _compile(self, shape: tuple[int, ...]) -> Any:
-        library, model = runtimes.openvino(), self.model
-        graph = _openvino_core().read_model(model.path)
-        count, height, width, channels = shape
-        graph.reshape({model.input_name: list(shape) if model.channels_last else [count, channels, height, width]})
-        steps = library.preprocess.PrePostProcessor(graph)
-        image = steps.input(model.input_name)
-        image.tensor().set_element_type(library.Type.u8).set_layout(library.Layout("NHWC"))
-        image.model().set_layout(library.Layout("NHWC" if model.channels_last else "NCHW"))
-        if model.dtypes[model.input_name] is not np.uint8:
-            mean, std = ((np.broadcast_to(v, channels) * 255).tolist() for v in (model.card.mean, model.card.std))
-            image.preprocess().convert_element_type(library.Type.f32).mean(mean).scale(std)
+        library, name = runtimes.openvino(), self.model.input_name
+        graph, rows = _openvino_core().read_model(self.model.path), library.opset13.parameter(shape, np.uint8, name)
+        others = [port.get_node() for port in graph.inputs if name not in port.get_names()]
+        graph.input(name).replace(self._as_input(rows).output(0))
+        rows.output(0).set_names({name})
         settings = {
             "NUM_STREAMS": self.streams,
             "INFERENCE_NUM_THREADS": self.streams,
             "INFERENCE_PRECISION_HINT": self._precision,
             "ENABLE_CPU_PINNING": False,
         }
-        return _openvino_core().compile_model(steps.build(), "CPU", settings)
+        return _openvino_core().compile_model(library.Model(graph.get_results(), [rows, *others]), "CPU", settings)
 
     def __call__(self, images: Array) -> list[Array]:
+        rows = np.ascontiguousarray(images).reshape(*images.shape[:2], -1)
         with self._lock:
-            shape = images.shape
+            shape = rows.shape
             if shape not in self._compiled and len(self._compiled) >= self.FIXED_SHAPES:
-                shape = (shape[0], -1, -1, shape[3])
+                shape = (shape[0], -1, -1)
             if shape not in self._compiled:
                 self._compiled[shape] = self._compile(shape)
         requests = vars(self._thread)
         if (key := str(shape)) not in requests:
             requests[key] = self._compiled[shape].create_infer_request()
-        feed = {self.model.input_name: np.ascontiguousarray(images), **self.model.side_inputs(images)}
+        feed = {self.model.input_name: rows, **self.model.side_inputs(images)}
         # The outputs are the request's own memory: good until this thread calls again.
         return list(requests[key].infer(feed, share_inputs=True, share_outputs=True).to_tuple())
 

@@ -38,8 +38,8 @@ def cores() -> int:
 
 
 def readers() -> int:
-    """Decoding costs about a third of what a small model does."""
-    return max(1, cores() // 3)
+    """Decoding costs nearly as much as a light model does."""
+    return max(1, cores() // 2)
 
 
 def keep_freed_memory() -> None:

@@ -35,7 +35,8 @@ class Colouring:
                 low, high = self.stretch
                 scaled = (bands.astype(np.float32) - low) * np.float32(255 / (high - low))
                 bands = (np.nan_to_num(scaled.clip(0, 255), copy=False) + 0.5).astype(np.uint8)
-            pixels = cv2.merge(list(bands)) if 1 < len(bands) <= 4 else bands.transpose(1, 2, 0)
+            planar = 1 < len(bands) <= 4 and bands.strides[0] > 1
+            pixels = cv2.merge(list(bands)) if planar else bands.transpose(1, 2, 0)
         if pixels.shape[2] == self.channels:
             return pixels
         if pixels.shape[2] == 1:

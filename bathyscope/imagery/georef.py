@@ -81,12 +81,16 @@ class Georef:
     @cached_property
     def pixel_m(self) -> tuple[float, float] | None:
         """Ground width and height of the central pixel."""
+        if self.crs is None and self.image_gsd_m is None:
+            return None
         width, height = lengths(self.steps_m(self.centre[None])[0]).tolist()
         return (width, height) if width > 0 and height > 0 else None
 
     @cached_property
     def mirrored(self) -> bool:
         """Whether the picture is the mirror image of the ground, as a south-up raster is."""
+        if self.kind == "none":
+            return False
         corners = self.to_map(self.centre + np.array([[0.0, 0], [1, 0], [0, 1]]))
         return bool(np.linalg.det(corners[1:] - corners[0]) > 0)
 

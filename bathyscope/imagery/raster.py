@@ -20,7 +20,7 @@ from rasterio.windows import Window
 from bathyscope.boxes import Array, Rect
 from bathyscope.errors import ImageryError
 from bathyscope.geodesy import parse_crs
-from bathyscope.imagery import collar, colour
+from bathyscope.imagery import collar, colour, jpeg
 from bathyscope.imagery.drone import place_photo
 from bathyscope.imagery.georef import read_georef
 
@@ -92,6 +92,7 @@ class Raster:
 
     def __exit__(self, *error: object) -> None:
         self._dataset.close()
+        self._photo = None
 
     @contextmanager
     def _read_errors(self) -> Iterator[None]:
@@ -109,9 +110,11 @@ class Raster:
         x0, y0, x1, y1 = window
         how = {"window": Window(x0, y0, x1 - x0, y1 - y0), "out_shape": shape}
         with self._read_errors():
-            bands = self._dataset.read(
-                self.bands, resampling=Resampling.average if smooth else Resampling.nearest, **how
-            )
+            if shape is None and self._photo is not None:
+                bands = self._photo[:, y0:y1, x0:x1]
+            else:
+                resampling = Resampling.average if smooth else Resampling.nearest
+                bands = self._dataset.read(self.bands, resampling=resampling, **how)
             flags = []
             if self._alpha is not None and self._alpha not in self.bands:
                 flags.append(self._dataset.read(self._alpha, **how) > 0)
@@ -124,6 +127,13 @@ class Raster:
         if self._clear_entries:
             flags.append(~np.isin(bands[0], self._clear_entries))
         return bands, np.logical_and.reduce(flags) if flags else None
+
+    @cached_property
+    def _photo(self) -> Array | None:
+        whole = jpeg.decoded(self._dataset)
+        return (
+            whole if whole is None or self.bands == list(self._dataset.indexes) else whole[np.subtract(self.bands, 1)]
+        )
 
     @cached_property
     def _paletted(self) -> bool:

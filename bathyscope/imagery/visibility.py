@@ -33,10 +33,10 @@ def _detail(grey: Array, valid: Array | None, cells: Array) -> Array:
     for octave in range(len(OF_WHITE_NOISE)):
         if octave == 0:
             edges = cv2.convertScaleAbs(cv2.Laplacian(grey, cv2.CV_16S))
-            grey = grey.astype(np.int16) << 5  # room for fractions of a grey level
+            grey = np.multiply(grey, 32, dtype=np.int16)  # room for fractions of a grey level
         else:
             grey = cv2.pyrDown(grey)
-            edges = np.abs(cv2.Laplacian(grey, cv2.CV_32F)) / 32
+            edges = cv2.absdiff(cv2.Laplacian(grey, cv2.CV_32F, scale=1 / 32), 0)
         if valid is None:
             octaves.append(_cell_means(edges, cells))
             continue
