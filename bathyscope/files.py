@@ -5,8 +5,9 @@ import json
 import os
 import shutil
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import filelock
@@ -15,11 +16,20 @@ import platformdirs
 from bathyscope.errors import OutputError, SettingsError
 from bathyscope.jobs.spec import LAYER_MARK, SELECTION_MARK, Settings
 
+KEPT_FOR_S = 30 * 86_400
+
 
 def cache_folder(name: str) -> Path:
     folder = Path(os.environ.get("BATHYSCOPE_CACHE") or platformdirs.user_cache_path("bathyscope")) / name
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def forget_old(folder: Path) -> None:
+    for file in folder.iterdir():
+        with suppress(OSError):  # another run may be at it too
+            if file.stat().st_mtime < time.time() - KEPT_FOR_S:
+                file.unlink()
 
 
 def key_of(*facts: object) -> str:

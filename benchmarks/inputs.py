@@ -1,4 +1,4 @@
-"""What the benchmarks run on. Each is made once, from real river photos."""
+"""What the benchmarks run on. Each is made once, from real river photos with three discs drawn on each Mpx."""
 
 from functools import cache
 from pathlib import Path
@@ -11,6 +11,8 @@ from measure import DATA, WORK
 from rasterio.windows import Window
 
 from bathyscope.boxes import Array
+from bathyscope.training.synthesis.motifs import choose_motif
+from bathyscope.training.synthesis.pasting import TYPES, paste
 
 CRS, TRANSFORM = "EPSG:32633", Affine(0.05, 0, 500_000, 0, -0.05, 6_000_000)
 
@@ -21,7 +23,11 @@ def _photos() -> Array:
     if not photos:
         raise SystemExit(f"The benchmarks need the photos in {DATA / 'aerial-river'}. Set BATHYSCOPE_DATA.")
     height, width = np.min([photo.shape[:2] for photo in photos], axis=0)
-    return np.vstack([np.hstack([photo[:height, :width] for photo in row]) for row in (photos[:4], photos[4:8])])
+    mosaic = np.vstack([np.hstack([photo[:height, :width] for photo in row]) for row in (photos[:4], photos[4:8])])
+    rng, disc = np.random.default_rng(0), choose_motif("disc", None, None, varied=False)
+    for centre in rng.uniform(30, np.subtract(mosaic.shape[1::-1], 30), (mosaic.size // 1_000_000, 2)):
+        paste(mosaic, disc.draw(rng), centre, disc.size_m / TRANSFORM.a, TYPES["c"], rng)
+    return mosaic
 
 
 def geotiff(width: int, height: int, tiled: bool = True) -> Path:
@@ -39,30 +45,6 @@ def geotiff(width: int, height: int, tiled: bool = True) -> Path:
                 band = photos[rows].take(np.arange(width), axis=1, mode="wrap")
                 file.write(band.transpose(2, 0, 1), window=Window(0, top, width, len(rows)))
         path.with_suffix(".part").rename(path)
-    return path
-
-
-def repeated(source: Path, across: int, down: int) -> Path:
-    """A VRT of one file many times over: every pixel is decoded anew, but it takes no disk."""
-    with rasterio.open(source) as file:
-        width, height = file.width, file.height
-    size = f'xSize="{width}" ySize="{height}"'
-    bands = "".join(
-        f'<VRTRasterBand dataType="Byte" band="{band}">'
-        + "".join(
-            f'<SimpleSource><SourceFilename>{source}</SourceFilename><SourceBand>{band}</SourceBand><SrcRect '
-            f'xOff="0" yOff="0" {size}/>'
-            f'<DstRect xOff="{x * width}" yOff="{y * height}" {size}/></SimpleSource>'
-            for y in range(down) for x in range(across)
-        )
-        + "</VRTRasterBand>"
-        for band in (1, 2, 3)
-    )  # fmt: skip
-    place = f"<SRS>{CRS}</SRS><GeoTransform>{','.join(map(str, TRANSFORM.to_gdal()))}</GeoTransform>"
-    path = source.with_suffix(f".{across}x{down}.vrt")
-    path.write_text(
-        f'<VRTDataset rasterXSize="{across * width}" rasterYSize="{down * height}">{place}{bands}</VRTDataset>'
-    )
     return path
 
 

@@ -1,4 +1,7 @@
-"""make bench, or make bench ONLY="peers small". Nothing else should be running."""
+"""make bench, or make bench ONLY="peers small". Nothing else should be running.
+
+ONLY=huge searches 10 Gpx. It needs 25 GB of disk, so it runs only when it is named.
+"""
 
 import sys
 
@@ -11,5 +14,5 @@ PARTS = (search.peers, search.small, search.merging, search.scale, search.huge, 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
     for part in PARTS:
-        if part.__name__ in sys.argv[1:] or len(sys.argv) == 1:
+        if part.__name__ in sys.argv[1:] or (len(sys.argv) == 1 and part is not search.huge):
             part()

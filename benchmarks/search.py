@@ -7,7 +7,7 @@ from pathlib import Path
 import inputs
 import numpy as np
 import shapely
-from measure import HERE, WORK, bathyscope, heading, show, timed
+from measure import HERE, WORK, Command, heading, in_turn, median, show, timed
 
 from bathyscope.boxes import Boxes, intersection, touching
 from bathyscope.candidates.fields import Origin, describe_boxes, named
@@ -20,89 +20,90 @@ from bathyscope.detectors.card import Card
 from bathyscope.geodesy import parse_crs
 from bathyscope.imagery.georef import Georef, affine_mappings
 
-SIDE = 10_000
+SIDE, ROUNDS = 10_000, 3
 PEERS = {
     "SAHI, PyTorch": ("sahi", "yolo11n.pt"),
     "SAHI, ONNX Runtime": ("sahi", "yolo11n.onnx"),
     "SAHI, OpenVINO": ("sahi", "yolo11n_openvino_model"),
+    "supervision, ONNX Runtime": ("supervision", "yolo11n.onnx"),
     "supervision, OpenVINO": ("supervision", "yolo11n_openvino_model"),
 }
-# The same command on a machine that has only ONNX Runtime.
-WITHOUT_OPENVINO = (
-    "import runpy, sys; sys.modules['openvino'] = None; sys.argv.pop(0); "
-    "runpy.run_path(sys.argv[0], run_name='__main__')"
-)
-MAIN = HERE.parent / "bathyscope" / "__main__.py"
+THEN_RUN = "import runpy, sys; sys.argv.pop(0); runpy.run_path(sys.argv[0], run_name='__main__')"
+WITHOUT_OPENVINO = f"import sys; sys.modules['openvino'] = None; {THEN_RUN}"
+ALL_BOXES = f"from bathyscope.detectors import detector; detector.BOXES_FROM = 0; {THEN_RUN}"
+MAIN, PEER = HERE.parent / "bathyscope" / "__main__.py", HERE / "peers.py"
 
 
-def _detect(source: Path, model: object = "bottom-disc", *more: object, repeats: int = 1) -> tuple[float, float]:
-    run = bathyscope("detect", source, "--model", model, "--output", "out.gpkg", *more, repeats=repeats)
-    return run.seconds, run.megabytes
+def _detect(source: Path, *more: object, model: object = "bottom-disc", prefix: Command = ()) -> Command:
+    words = ("detect", source, "--model", model, "--output", "out.gpkg", "--overwrite", *more)
+    return (sys.executable, *((*prefix, MAIN) if prefix else ("-m", "bathyscope")), *words)
 
 
 def peers() -> None:
-    raster, model, seconds = inputs.geotiff(SIDE, SIDE), inputs.yolo11n(), dict[str, float]()
+    raster, yolo = inputs.geotiff(SIDE, SIDE), inputs.yolo11n()
+    commands: dict[str, Command] = {name: (sys.executable, PEER, *words, raster) for name, words in PEERS.items()}
+    ways = {"default": (), "float32 on ONNX Runtime": ("-c", WITHOUT_OPENVINO)}
+    for way, prefix in ways.items():
+        commands[f"bare, {way}"] = (sys.executable, *prefix, PEER, "bare", yolo, raster)
+        commands[f"YOLO11n, {way}"] = _detect(raster, model=yolo, prefix=prefix)
+        commands[f"bottom-disc, {way}"] = _detect(raster, prefix=prefix)
+        commands[f"sonar-person, {way}"] = _detect(raster, "--gsd", 0.05, model="sonar-person", prefix=prefix)
+    commands["YOLO11n as if every tile held an object"] = _detect(raster, model=yolo, prefix=("-c", ALL_BOXES))
+    runs = in_turn(commands, ROUNDS)
+    best = min(median(runs[name]).seconds for name in PEERS)
     heading("100 Mpx, whole commands", ("seconds", "MB", "x best peer", "% of bare"))
-    for name, arguments in PEERS.items():
-        run = timed(sys.executable, HERE / "peers.py", *arguments, raster)
-        show(name, seconds.setdefault(name, run.seconds), run.megabytes)
-    for title, prefix, precision in (
-        ("default", (), "auto"),
-        ("float32 on ONNX Runtime", ("-c", WITHOUT_OPENVINO), "fp32"),
-    ):
-        bare = float(
-            timed(sys.executable, *prefix, HERE / "peers.py", "bare", model, raster, precision).output.split()[-1]
+    for name, run in ((name, median(its)) for name, its in runs.items() if not name.startswith("bare")):
+        bare = runs.get(name.replace("YOLO11n", "bare"), runs["bare, default"]) if "YOLO" in name else []
+        share = [100 * np.median([float(one.output.split()[-1]) for one in bare]) / run.seconds] if bare else []
+        show(name, run.seconds, run.megabytes, best / run.seconds, *share)
+
+
+def _sizes(width: int, height: int) -> None:
+    for tiled in (True, False):
+        raster, pixels = inputs.geotiff(width, height, tiled), width * height
+        run = timed(*_detect(raster))
+        show(
+            f"{pixels / 1e9:g} Gpx, {'tiled' if tiled else 'striped'}",
+            run.seconds,
+            run.megabytes,
+            pixels / 1e6 / run.seconds,
         )
-        for chosen in (model, "bottom-disc"):
-            words = ("detect", raster, "--model", chosen, "--output", "out.gpkg", "--overwrite")
-            run = timed(
-                sys.executable, *((*prefix, MAIN) if prefix else ("-m", "bathyscope")), *words, repeats=2 - bool(prefix)
-            )
-            show(
-                f"Bathyscope, {Path(chosen).stem}, {title}",
-                run.seconds,
-                run.megabytes,
-                min(seconds.values()) / run.seconds,
-                *[100 * bare / run.seconds] * (chosen == model),
-            )
+        raster.unlink()
 
 
 def scale() -> None:
     heading("bottom-disc", ("seconds", "MB", "Mpx/s"))
-    one = inputs.geotiff(SIDE, SIDE)
-    rasters = {
-        "100 Mpx, tiled": (one, 1),
-        "1 Gpx, tiled": (inputs.geotiff(4 * SIDE, SIDE * 5 // 2), 10),
-        "1 Gpx, striped": (inputs.geotiff(4 * SIDE, SIDE * 5 // 2, False), 10),
-    }
-    for name, (raster, hundreds) in rasters.items():
-        seconds, megabytes = _detect(raster)
-        show(name, seconds, megabytes, 100 * hundreds / seconds)
+    _sizes(4 * SIDE, SIDE * 5 // 2)
 
 
 def huge() -> None:
-    seconds, megabytes = _detect(inputs.repeated(inputs.geotiff(SIDE, SIDE), 10, 10))
-    show("10 Gpx, a VRT of tiled files", seconds, megabytes, 10_000 / seconds)
+    heading("bottom-disc", ("seconds", "MB", "Mpx/s"))
+    _sizes(10 * SIDE, 10 * SIDE)
 
 
 def small() -> None:
     raster, crs = inputs.geotiff(SIDE, SIDE), parse_crs(inputs.CRS)
-    write_layer(
-        WORK / "mask.gpkg",
-        Layer(np.array([shapely.Point(inputs.TRANSFORM @ (4000, 6000)).buffer(63.1)]), {}, crs),
-        "mask",
-    )
-    start_up, whole = _detect(inputs.geotiff(512, 512), repeats=3)[0], _detect(raster, repeats=2)[0]
-    masked, photos = (
-        _detect(raster, "bottom-disc", "--mask", "mask.gpkg", repeats=2)[0],
-        _detect(inputs.small_photos(1000))[0],
-    )
-    heading("bottom-disc", ("seconds", "%"))
-    show("one small image", start_up)
-    show("a mask of 5%: share of the time after start-up", masked, 100 * (masked - start_up) / (whole - start_up))
-    show(
-        "1,000 photos: share of the raster's pixel rate", photos, 100 * (1000 * 640 * 480 / photos) / (SIDE**2 / whole)
-    )
+    masks = {
+        "a round lake": shapely.Point(4000, 6000).buffer(1262),
+        "a strip": shapely.box(4700, 0, 5200, SIDE),
+        "a slanting river": shapely.LineString([(0, 0), (SIDE, SIDE)]).buffer(179),
+    }
+    for name, pixels in masks.items():
+        shapes = shapely.transform([pixels], lambda xy: np.column_stack(inputs.TRANSFORM @ xy.T))
+        write_layer(WORK / f"{name}.gpkg", Layer(shapes, {}, crs), "mask")
+    for model in ("bottom-disc", inputs.yolo11n()):
+        commands = {"small": _detect(inputs.geotiff(512, 512), model=model), "whole": _detect(raster, model=model)}
+        commands |= {name: _detect(raster, "--mask", f"{name}.gpkg", model=model) for name in masks}
+        commands |= {"photos": _detect(inputs.small_photos(1000))} if model == "bottom-disc" else {}
+        seconds = {name: median(runs).seconds for name, runs in in_turn(commands, ROUNDS + 2).items()}
+        heading(Path(model).stem, ("seconds", "%"))
+        show("one small image", start_up := seconds["small"])
+        for name in masks:
+            share = (seconds[name] - start_up) / (seconds["whole"] - start_up)
+            show(f"a mask of 5%, {name}: time after start-up", seconds[name], 100 * share)
+        if "photos" in seconds:
+            share = 1000 * 640 * 480 / seconds["photos"] / (SIDE**2 / seconds["whole"])
+            show("1,000 photos: share of the raster's pixel rate", seconds["photos"], 100 * share)
 
 
 def merging() -> None:

@@ -44,7 +44,7 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(monkeypatch):
 
 def test_a_fast_path_that_goes_wrong_on_a_worker_is_given_up(monkeypatch):
     class Shifting(runners.Runner):
-        def __call__(self, images):
+        def __call__(self, images, floor=0):
             return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
 
     monkeypatch.setattr(detector, "SMALL_JOB", 0)

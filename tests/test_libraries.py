@@ -11,6 +11,8 @@ from kit import detect
 import bathyscope.training.networks.yolo  # noqa: F401  (it turns Ultralytics' statistics off)
 from bathyscope.boxes import iou
 from bathyscope.candidates.fields import pixel_boxes
+from bathyscope.detectors.model import Model
+from bathyscope.detectors.runners import OpenVinoRunner, Runner
 from bathyscope.imagery.pictures import save
 from bathyscope.training.synthesis.lake import lake_with_discs
 
@@ -39,8 +41,7 @@ def lively(name):
 @pytest.mark.parametrize(
     "name, options",
     [("yolo11n", {}), ("yolo11n", {"nms": True, "conf": 0.01}), ("yolo26n", {"nms": False}),
-    ("yolov8n", {"dynamic": True}),
-     ("yolo11n-obb", {}), ("yolo11n-seg", {}), ("rtdetr-l", {})],
+     ("yolov8n", {"dynamic": True}), ("yolo11n-obb", {}), ("yolo11n-seg", {}), ("rtdetr-l", {})],
 )  # fmt: skip
 def test_ultralytics(name, options):
     import ultralytics
@@ -65,6 +66,19 @@ def test_ultralytics(name, options):
         if "seg" in name and (mask := theirs.masks.data[row].numpy() > 0).sum() > 200:
             y, x = np.nonzero(mask)
             assert shapely.contains_xy(ours.geometry[same[overlap.argmax()]], x + 0.5, -y - 0.5).mean() > 0.9
+
+
+@pytest.mark.parametrize(
+    "name, options, skips",
+    [("yolo11n", {}, True), ("yolov8n", {"simplify": False}, True), ("yolov8n", {"dynamic": True}, False)],
+)
+def test_yolo_on_openvino_skips_only_boxes_that_nobody_wants(name, options, skips):
+    model, image = Model(lively(name).export(format="onnx", imgsz=SIDE, **options)), IMAGE[None]
+    fast, plain = OpenVinoRunner(model, "f32"), Runner(model)(image)[0]
+    best = float(plain[0, 4:].max())
+    assert fast(image, best - 1e-3)[0] == pytest.approx(plain, abs=0.01)
+    above = fast(image, best + 1e-3)[0]
+    assert above[0, 4:] == pytest.approx(plain[0, 4:], abs=1e-4) and above[0, :4].any() != skips
 
 
 def test_detr_with_real_weights(data):

@@ -114,7 +114,7 @@ def test_the_fast_path_gives_the_same_rows_every_time(any_job_is_large, monkeypa
 
 def test_a_fast_path_that_goes_wrong_on_real_objects_is_given_up(any_job_is_large, monkeypatch, caplog):
     class Shifting(runners.Runner):
-        def __call__(self, images):
+        def __call__(self, images, floor=0):
             return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
 
     monkeypatch.setattr(detector, "faster_ways", lambda model, *_: {"shifting": lambda: Shifting(model)})

@@ -14,12 +14,11 @@ import shapely
 from bathyscope.boxes import Boxes
 from bathyscope.detection.reading import Key
 from bathyscope.detection.tiles import Seen
-from bathyscope.files import cache_folder, key_of
+from bathyscope.files import cache_folder, forget_old, key_of
 
 log = logging.getLogger(__name__)
 
 SAVE_EVERY_S = 1.0
-KEPT_FOR_S = 30 * 86_400
 SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, grades, PRIMARY KEY (sweep, tile))"
 
 
@@ -58,9 +57,7 @@ class Journal:
             self._lock = filelock.FileLock(folder / f"{name}.lock", blocking=False)
             self._lock.acquire()
             self._path = folder / name
-            for old in folder.iterdir():
-                if old.stat().st_mtime < time.time() - KEPT_FOR_S:
-                    old.unlink()
+            forget_old(folder)
         self._load()
 
     def _load(self) -> None:

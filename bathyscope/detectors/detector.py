@@ -17,6 +17,7 @@ from bathyscope.errors import SettingsError
 log = logging.getLogger(__name__)
 
 PADDING = 114
+BOXES_FROM = 0.9  # of the threshold: a margin for the rounding of reduced precision
 SMALL_JOB = 6e13  # pixels times bytes of model, below which starting another runtime costs more than it saves
 NO_GPU = "Install the gpu extra and the card's driver, or pass --device cpu."
 
@@ -118,7 +119,7 @@ class Detector:
         found = []
         for shape, alike in groupby((self.fitted(image) for image in images), key=lambda pair: pair[0].shape):
             inputs, scales = zip(*alike, strict=True)
-            outputs = self.runner(self._batch(inputs))
+            outputs = self.runner(self._batch(inputs), BOXES_FROM * self.threshold)
             for index, scale in enumerate(scales):
                 found.append(self.model.decode(outputs, index, (shape[1], shape[0]), self.threshold).moved(scale))
         return found

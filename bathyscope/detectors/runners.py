@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from bathyscope.boxes import Array
-from bathyscope.detectors import runtimes
+from bathyscope.detectors import rewiring, runtimes
 from bathyscope.detectors.model import Model, open_session
 from bathyscope.errors import ModelError
-from bathyscope.files import cache_folder
+from bathyscope.files import cache_folder, forget_old
 
 log = logging.getLogger(__name__)
 
@@ -24,6 +24,7 @@ GPU_PROVIDERS = {
     "CoreMLExecutionProvider": "CoreML",
 }
 GPU_BATCH = 8
+FLOOR = "bathyscope_floor"
 OUT_OF_MEMORY = ("out of memory", "failed to allocate", "alloc_failed", "8007000e")
 
 
@@ -34,7 +35,8 @@ class Runner:
         self.model = model
         self.streams, self.batch = runtimes.cores(), model.batch or 1
 
-    def __call__(self, images: Array) -> list[Array]:
+    def __call__(self, images: Array, floor: float = 0.0) -> list[Array]:
+        """Boxes that score below `floor` may be left out."""
         return self.model.run(self.model.session, self.model.feed(images))
 
 
@@ -55,7 +57,7 @@ class GpuRunner(Runner):
         self.streams = min(self.streams, 4)
         self.batch = self._at_once = model.batch or GPU_BATCH
 
-    def __call__(self, images: Array) -> list[Array]:
+    def __call__(self, images: Array, floor: float = 0.0) -> list[Array]:
         at_once = self._at_once
         if len(images) > at_once:
             parts = [self(images[first : first + at_once]) for first in range(0, len(images), at_once)]
@@ -74,8 +76,9 @@ class GpuRunner(Runner):
 
 @cache
 def _openvino_core() -> Any:
-    core = runtimes.openvino().Core()
-    core.set_property({"CACHE_DIR": str(cache_folder("compiled"))})
+    core, folder = runtimes.openvino().Core(), cache_folder("compiled")
+    forget_old(folder)
+    core.set_property({"CACHE_DIR": str(folder)})
     return core
 
 
@@ -90,43 +93,26 @@ class OpenVinoRunner(Runner):
         self._compiled: dict[tuple[int, ...], Any] = {}
         self._lock, self._thread = threading.Lock(), threading.local()
 
-    def _as_input(self, rows: Any) -> Any:
-        """The graph's steps from uint8 of shape (image, row, column times channel) to what the model takes.
-
-        Scaling the rows while they are flat keeps OpenVINO from copying each image to planes and back.
-        """
-        steps, model = runtimes.openvino().opset13, self.model
-        dtype, (mean, std) = (
-            model.dtypes[model.input_name],
-            255 * np.float32(np.broadcast_arrays(model.card.mean, model.card.std)),
-        )
-
-        def scaled(values: Any) -> Any:
-            if dtype is np.uint8:
-                return values
-            return steps.convert(steps.divide(steps.subtract(steps.convert(values, "f32"), mean), std), dtype)
-
-        def unfolded(values: Any) -> Any:
-            return steps.reshape(values, [0, 0, -1, model.channels], special_zero=True)
-
-        images = unfolded(scaled(rows)) if len(mean) == 1 else scaled(unfolded(rows))
-        return images if model.channels_last else steps.transpose(images, [0, 3, 1, 2])
-
     def _compile(self, shape: tuple[int, ...]) -> Any:
         library, name = runtimes.openvino(), self.model.input_name
-        graph, rows = _openvino_core().read_model(self.model.path), library.opset13.parameter(shape, np.uint8, name)
-        others = [port.get_node() for port in graph.inputs if name not in port.get_names()]
-        graph.input(name).replace(self._as_input(rows).output(0))
+        graph = _openvino_core().read_model(self.model.path)
+        rows, floor = library.opset13.parameter(shape, np.uint8), library.opset13.parameter([], np.float32)
         rows.output(0).set_names({name})
+        floor.output(0).set_names({FLOOR})
+        others = [port.get_node() for port in graph.inputs if name not in port.get_names()]
+        graph.input(name).replace(rewiring.from_rows(rows, self.model))
+        graph = library.Model(graph.get_results(), [rows, floor, *others])
+        if self.model.card.layout == "yolo":
+            rewiring.skip_unwanted_boxes(graph, floor)
         settings = {
             "NUM_STREAMS": self.streams,
             "INFERENCE_NUM_THREADS": self.streams,
             "INFERENCE_PRECISION_HINT": self._precision,
             "ENABLE_CPU_PINNING": False,
         }
-        return _openvino_core().compile_model(library.Model(graph.get_results(), [rows, *others]), "CPU", settings)
+        return _openvino_core().compile_model(graph, "CPU", settings)
 
-    def __call__(self, images: Array) -> list[Array]:
+    def __call__(self, images: Array, floor: float = 0.0) -> list[Array]:
         rows = np.ascontiguousarray(images).reshape(*images.shape[:2], -1)
         with self._lock:
             shape = rows.shape
@@ -137,7 +123,7 @@ class OpenVinoRunner(Runner):
         requests = vars(self._thread)
         if (key := str(shape)) not in requests:
             requests[key] = self._compiled[shape].create_infer_request()
-        feed = {self.model.input_name: rows, **self.model.side_inputs(images)}
+        feed = {self.model.input_name: rows, FLOOR: np.array(floor, np.float32), **self.model.side_inputs(images)}
         # The outputs are the request's own memory: good until this thread calls again.
         return list(requests[key].infer(feed, share_inputs=True, share_outputs=True).to_tuple())
 
