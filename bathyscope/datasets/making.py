@@ -1,6 +1,8 @@
 """A new dataset on disk, which appears whole or not at all, with a preview."""
 
+from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,9 +15,10 @@ from bathyscope.datasets.reading import FACTS_FILE, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.splits import split
 from bathyscope.datasets.writing import write_dataset
+from bathyscope.detectors import runtimes
 from bathyscope.errors import DatasetError
 from bathyscope.files import staged, write_errors
-from bathyscope.imagery.pictures import contact_sheet, save, save_lossless, with_boxes
+from bathyscope.imagery.pictures import contact_sheet, lossless_path, save, with_boxes
 from bathyscope.jobs.spec import Result, Settings
 
 PREVIEW_FILE, PREVIEWED = "preview.png", 24
@@ -27,6 +30,8 @@ class Maker:
     output: Path
     gsd_m: float | None
     flags: dict[str, bool]
+    encoders: ThreadPoolExecutor
+    saving: deque[Future[Path]] = field(default_factory=deque)
     samples: list[Sample] = field(default_factory=list)
     previews: list[Array] = field(default_factory=list)
 
@@ -38,9 +43,16 @@ class Maker:
         self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, **self.flags))
 
     def add(self, image: Array, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
-        path = save_lossless(self.root / "images" / f"{len(self.samples):06d}", image)
+        """The image is saved in the background, so it must not change afterwards."""
+        path = lossless_path(self.root / "images" / f"{len(self.samples):06d}", image)
+        self.saving.append(self.encoders.submit(save, path, image))
+        self.wait(2 * runtimes.cores())
         self.register(path, labels, site, source, stratum)
         self.show(image, self.samples[-1].boxes)
+
+    def wait(self, unsaved: int = 0) -> None:
+        while len(self.saving) > unsaved:
+            self.saving.popleft().result()
 
     def result(self) -> Result:
         images, labels = len(self.samples), sum(len(sample.names) for sample in self.samples)
@@ -80,8 +92,10 @@ def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
 @contextmanager
 def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, **flags: bool) -> Iterator[Maker]:
     with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
-        maker = Maker(draft, Path(settings.output), gsd_m, flags)
-        yield maker
+        with ThreadPoolExecutor(runtimes.cores()) as encoders:
+            maker = Maker(draft, Path(settings.output), gsd_m, flags, encoders)
+            yield maker
+            maker.wait()
         if not maker.samples:
             raise DatasetError(
                 "No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input."

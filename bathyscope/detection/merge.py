@@ -131,7 +131,7 @@ def _by_sahi(boxes: Boxes, threshold: float) -> Merged:
 
 
 def merge(method: str, boxes: Boxes, tile: Array, tiles: Array, threshold: float, oriented: bool = False) -> Merged:
-    if method == "none" or not len(boxes):
+    if method == "none" or not len(boxes) or (method == "nmm" and len(tiles) == 1):
         return Merged(boxes, np.ones(len(boxes), int))
     if method == "nmm":
         return seam_merge(boxes, tile, tiles, threshold, oriented)

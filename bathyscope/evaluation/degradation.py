@@ -20,17 +20,14 @@ class Level:
         """The picture keeps its size, so its labels still fit."""
         size = image.shape[1::-1]
         small = [max(1, round(side * self.scale)) for side in size]
-        bands = (
-            cv2.resize(cv2.resize(image[..., band], small, interpolation=cv2.INTER_AREA), size)
-            for band in range(image.shape[2])
-        )
-        values = np.dstack([cv2.GaussianBlur(band, (self.blur_px, self.blur_px), 0) for band in bands])
-        shift = float(values.mean()) * (1 - self.contrast) + self.brightness
-        noisy = rng.standard_normal(values.shape, np.float32)
-        noisy *= self.noise  # in place: a photo is large
-        noisy += values * np.float32(self.contrast)
-        noisy += shift + 0.5
-        return noisy.clip(0, 255, out=noisy).astype(np.uint8)
+        degraded, shift = np.empty_like(image), float(image[::2, ::2].mean()) * (1 - self.contrast) + self.brightness
+        cv2.setRNGSeed(int(rng.integers(2**31)))  # of this thread; OpenCV draws several times as fast as numpy
+        for band in range(image.shape[2]):
+            coarse = cv2.resize(cv2.resize(image[..., band], small, interpolation=cv2.INTER_AREA), size)
+            blurred, noise = cv2.GaussianBlur(coarse, (self.blur_px,) * 2, 0), np.empty(image.shape[:2], np.float32)
+            cv2.randn(noise, 0, self.noise)
+            degraded[..., band] = cv2.addWeighted(blurred, self.contrast, noise, 1, shift, dtype=cv2.CV_8U)
+        return degraded
 
 
 LEVELS = {

@@ -32,8 +32,12 @@ def save(path: Path, image: Array) -> Path:
     return path
 
 
+def lossless_path(stem: Path, image: Array) -> Path:
+    return stem.with_suffix(".png" if np.atleast_3d(image).shape[2] in (1, 3) else ".tif")
+
+
 def save_lossless(stem: Path, image: Array) -> Path:
-    return save(stem.with_suffix(".png" if np.atleast_3d(image).shape[2] in (1, 3) else ".tif"), image)
+    return save(lossless_path(stem, image), image)
 
 
 def save_placed(path: Path, image: Array, corners: Array, crs: CRS | None) -> None:

@@ -16,6 +16,11 @@ def _boxes_at(geometry: Array, rows: Array, columns: Array) -> Array:
     return from_centres(np.c_[centre, np.exp(values[:, 2:].clip(-5, 5)) * UNIT_PX]).reshape(*rows.shape, 4)
 
 
+def _hidden(score: Array, neighbour: Array, agreement: Array) -> Array:
+    """A stronger cell next door hides one only if it describes the same object, so close neighbours stay apart."""
+    return np.asarray((neighbour > score) & (agreement > 0.25))
+
+
 def decode(request: Request) -> Boxes:
     heat, geometry = request.outputs["heat"], request.outputs["geometry"]
     labels, rows, columns = np.unravel_index(np.flatnonzero(heat >= request.threshold), heat.shape)
@@ -24,10 +29,15 @@ def decode(request: Request) -> Boxes:
         return Boxes(_boxes_at(geometry, rows, columns), scores, labels)
     near_rows = (rows[:, None] + AROUND[:, 0]).clip(0, heat.shape[1] - 1)
     near_columns = (columns[:, None] + AROUND[:, 1]).clip(0, heat.shape[2] - 1)
-    near, near_scores = _boxes_at(geometry, near_rows, near_columns), heat[labels[:, None], near_rows, near_columns]
+    near_scores, every = heat[labels[:, None], near_rows, near_columns], np.arange(len(scores))
+    # At a low threshold most cells pass, and the strongest neighbour alone hides nearly all of those.
+    best = every, near_scores.argmax(axis=1)
+    agreement = iou(_boxes_at(geometry, rows, columns), _boxes_at(geometry, near_rows[best], near_columns[best]))
+    left = ~_hidden(scores, near_scores[best], agreement)
+    scores, labels, near_scores = scores[left], labels[left], near_scores[left]
+    near = _boxes_at(geometry, near_rows[left], near_columns[left])
     agreement = iou(near[:, 4:5], near)
-    # A stronger cell next door hides this one only if it describes the same object, so close neighbours stay apart.
-    peak = ~((near_scores > scores[:, None]) & (agreement > 0.25)).any(axis=1)
+    peak = ~_hidden(scores[:, None], near_scores, agreement).any(axis=1)
     votes = ((near_scores.astype(np.float64) ** 2 + 1e-30) * (agreement > 0.5))[peak, :, None]
     boxes = Boxes((near[peak] * votes).sum(axis=1) / votes.sum(axis=1), scores[peak], labels[peak])
     return boxes[suppress(boxes, request.card.nms_iou)]

@@ -64,8 +64,11 @@ def _take_spot(room: Array, reach_px: float, rng: Generator) -> Array | None:
     if not len(spots):
         return None
     centre = np.array(divmod(rng.choice(spots), room.shape[1]))[::-1] + rng.random(2)
-    y, x = np.ogrid[: room.shape[0], : room.shape[1]]
-    np.minimum(room, np.hypot(x + 0.5 - centre[0], y + 0.5 - centre[1]) - reach_px, out=room)
+    x, y = (
+        np.square(np.arange(0.5, side) - at, dtype=np.float32)
+        for side, at in zip(room.shape[::-1], centre, strict=True)
+    )
+    np.minimum(room, np.sqrt(x + y[:, None]) - np.float32(reach_px), out=room)
     return np.asarray(centre)
 
 

@@ -28,10 +28,14 @@ class Motif:
 
 
 def _disc(rng: Generator | None) -> Array:
-    y, x = np.indices((SIDE_PX, SIDE_PX)) - (SIDE_PX - 1) / 2
-    orange = ORANGE if rng is None else rng.uniform((0.8, 0.25, 0), (1, 0.68, 0.2))
-    alpha = (SIDE_PX / 2 + 0.5 - np.hypot(x, y)).clip(0, 1)
-    return np.dstack([np.where((x * y > 0)[..., None], orange, BLACK), alpha]).astype(np.float32)
+    half, disc = SIDE_PX // 2, np.empty((SIDE_PX, SIDE_PX, 4), np.float32)
+    disc[..., :3] = BLACK
+    disc[:half, :half, :3] = disc[half:, half:, :3] = (
+        ORANGE if rng is None else rng.uniform((0.8, 0.25, 0), (1, 0.68, 0.2))
+    )
+    squares = np.square(np.arange(0.5 - half, half, dtype=np.float32))
+    disc[..., 3] = (half + 0.5 - np.sqrt(squares + squares[:, None])).clip(0, 1)
+    return disc
 
 
 def _hull(rng: Generator) -> Array:

@@ -79,7 +79,7 @@ def paste(image: Array, rgba: Array, centre: Array, length_px: float, look: Look
     turn = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
     half = int(reach_px(rgba, length_px) * (1.7 if look.sand else 1)) + MARGIN_PX
     corner, side, fine = centre.astype(int) - half, 2 * half + 1, 4 if length_px < 48 else 2
-    dark = (1 - rgba[..., :3].max(axis=2) / 0.3).clip(0, 1) ** 0.3
+    dark = (1 - np.maximum.reduce(cv2.split(rgba)[:3]) / 0.3).clip(0, 1) ** 0.3
     alpha = (rgba[..., 3] * (look.opacity + dark * (look.dark_opacity - look.opacity)))[..., None]
     size = np.maximum(2, np.rint(np.array(rgba.shape[1::-1]) * min(1, scale * fine))).astype(int)
     source = cv2.resize(
