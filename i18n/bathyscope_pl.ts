@@ -52,10 +52,6 @@
       <translation>--origin to długość i szerokość geograficzna, nie bliżej bieguna niż 84 stopnie.</translation>
     </message>
     <message>
-      <source>--range {0} would show each whole.</source>
-      <translation>Przy --range {0} każdy byłby widoczny w całości.</translation>
-    </message>
-    <message>
       <source>--reference needs imagery on the map, or one image with a scale.</source>
       <translation>--reference wymaga zobrazowania z georeferencją albo jednego obrazu ze skalą.</translation>
     </message>
@@ -122,6 +118,10 @@
     <message>
       <source>A model to run on the imagery or the labelled images.</source>
       <translation>Model do uruchomienia na zobrazowaniu lub oznaczonych obrazach.</translation>
+    </message>
+    <message>
+      <source>A range of {0} m would show each whole.</source>
+      <translation>Przy zasięgu {0} m każdy byłby widoczny w całości.</translation>
     </message>
     <message>
       <source>A raster, or a model.</source>
@@ -472,6 +472,10 @@
       <translation>Dla sonaru w barwach umownych wybierz grey.</translation>
     </message>
     <message>
+      <source>Choose the layer of candidates.</source>
+      <translation>Wybierz warstwę kandydatów.</translation>
+    </message>
+    <message>
       <source>Class</source>
       <translation>Klasa</translation>
     </message>
@@ -650,6 +654,10 @@
     <message>
       <source>Direction of the current (degrees)</source>
       <translation>Kierunek prądu (stopnie)</translation>
+    </message>
+    <message>
+      <source>Discs</source>
+      <translation>Tarcze</translation>
     </message>
     <message>
       <source>Distance between passes (m)</source>
@@ -1840,6 +1848,10 @@
       <translation>Pokazuje, od których pikseli zależy ocena modelu, zakrywając losowe części obrazu (D-RISE).</translation>
     </message>
     <message>
+      <source>Side-scan (simulated)</source>
+      <translation>Sonar boczny (symulacja)</translation>
+    </message>
+    <message>
       <source>Simulate side-scan sonar</source>
       <translation>Symuluj sonar boczny</translation>
     </message>
@@ -2548,6 +2560,10 @@
       <translation>Rozdzielone przecinkami, na przykład confirmed,unsure. Domyślnie: wszystkie oprócz rejected.</translation>
     </message>
     <message>
+      <source>Wrecks</source>
+      <translation>Wraki</translation>
+    </message>
+    <message>
       <source>Write each candidate as its outline or as its centre.</source>
       <translation>Zapisz każdego kandydata jako obrys albo jako środek.</translation>
     </message>
@@ -2970,6 +2986,10 @@
     <message>
       <source>{0} is required.</source>
       <translation>Trzeba podać {0}.</translation>
+    </message>
+    <message>
+      <source>{0} is the area that was searched.</source>
+      <translation>{0} to przeszukany obszar.</translation>
     </message>
     <message>
       <source>{0} is too small to serve as seabed.</source>

@@ -14,7 +14,7 @@ from ..bathyscope.jobs.spec import Job
 from . import environment
 from .child import Child
 from .installer import Installer
-from .messages import translated
+from .messages import shown
 from .resources import tr
 
 PART_OF_NETWORK = {
@@ -62,11 +62,11 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
         raise QgsProcessingException(
             tr("The engine cannot be started with {python}: {cause}").format(python=python, cause=error)
         ) from error
-    shown = {"info": feedback.pushInfo, "warning": feedback.pushWarning, "progress": feedback.setProgress}
+    slots = {"info": feedback.pushInfo, "warning": feedback.pushWarning, "progress": feedback.setProgress}
     ending: dict[str, Any] = {}
     for event in (json.loads(line) for line in child if line.startswith("{") and line.endswith("}")):
-        for kind in set(event) & set(shown):
-            shown[kind](event[kind] if kind == "progress" else translated(event[kind]))
+        for kind in set(event) & set(slots):
+            slots[kind](event[kind] if kind == "progress" else shown(event[kind], job))
         ending = event if "result" in event else ending
     if not ending:
         message = tr(
@@ -75,5 +75,5 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
         )
         raise QgsProcessingException(f"{message.format(code=child.code)}\n{child.tail}")
     if ending["result"] is None:
-        raise QgsProcessingException(translated(ending["error"]))
-    return ending["result"], translated(ending.get("error", ""))
+        raise QgsProcessingException(shown(ending["error"], job))
+    return ending["result"], shown(ending.get("error", ""), job)

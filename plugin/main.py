@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import re
+from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsApplication, QgsProject, QgsRasterLayer
+from qgis.core import Qgis, QgsApplication, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QCoreApplication, Qt
 from qgis.PyQt.QtWidgets import QAction
 
 from ..processing_provider.provider import Provider
+from ..processing_provider.sources import likeliest_candidates
 from . import environment, tasks
 from .resources import icon, install_translation, tr
 
@@ -66,16 +69,25 @@ class Plugin:
 
         layers = [self.iface.activeLayer(), *QgsProject.instance().layerTreeRoot().checkedLayers()]
         raster = next((layer for layer in layers if isinstance(layer, QgsRasterLayer)), None)
+        candidates = likeliest_candidates(self.iface.activeLayer(), self.panel and self.panel.layers.currentLayer())
+        given = {"detect": {"INPUT": raster}, "followup": {"CANDIDATES": candidates}}.get(name, {})
         if name == "setup" or self._ready():
-            processing.execAlgorithmDialog(
-                f"bathyscope:{name}", {"INPUT": raster} if name == "detect" and raster else {}
-            )
+            processing.execAlgorithmDialog(f"bathyscope:{name}", {k: v for k, v in given.items() if v is not None})
 
     def open_demo(self) -> None:
         if self._ready():
             self.iface.messageBar().pushInfo("Bathyscope", tr("Making the demo. It opens in a few seconds."))
             parameters = {"OUTPUT": str(environment.home() / "demo"), "OVERWRITE": True}
-            tasks.start(self.iface, "demo", parameters, lambda results: self.iface.addProject(results["PROJECT"]))
+            tasks.start(self.iface, "demo", parameters, lambda results: self._open_project(Path(results["PROJECT"])))
+
+    def _open_project(self, path: Path) -> None:
+        """Stamped with this version of QGIS, which otherwise warns that the new project is an old one."""
+        path.write_bytes(re.sub(rb'(?<=<qgis version=")[^"]*', Qgis.version().encode(), path.read_bytes(), count=1))
+        self.iface.addProject(str(path))
+        names = {"Discs": tr("Discs"), "Wrecks": tr("Wrecks"), "Side-scan (simulated)": tr("Side-scan (simulated)")}
+        for layer in QgsProject.instance().mapLayers().values():
+            layer.setName(names.get(layer.name()) or tr(layer.name()))
+        QgsProject.instance().setDirty(False)
 
     def open_panel(self) -> None:
         from .review.panel import Panel

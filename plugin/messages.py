@@ -1,4 +1,4 @@
-"""The engine speaks English. Each of its sentences is recognised by its pattern here, and shown translated."""
+"""The engine speaks English, and names settings as the command does. Its sentences are recognised by pattern."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import json
 import re
 from functools import cache
 
-from ..bathyscope.jobs.spec import SENTENCE_END
+from ..bathyscope.jobs.spec import SENTENCE_END, Job
 from .resources import ROOT, tr
 
+FLAG = re.compile(r"(?<![^ (\n])(--[a-z-]+|^[A-Z]+)(?=[.,:)]*(\s|$))")
 LONGEST_SENTENCE = 1000  # a longer one is another library's, and matching it would be slow
 
 
@@ -34,5 +35,8 @@ def _sentence(text: str) -> str:
     return text
 
 
-def translated(message: str) -> str:
-    return "".join(map(_sentence, re.split(SENTENCE_END, message)))
+def shown(message: str, job: Job) -> str:
+    """Translated, and with each of the job's settings named as its dialog names it."""
+    labels = {parameter.flag: f"“{tr(parameter.label)}”" for parameter in job.parameters}
+    message = "".join(map(_sentence, re.split(SENTENCE_END, message)))
+    return FLAG.sub(lambda flag: labels.get(flag[0], flag[0]), message)

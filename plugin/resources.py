@@ -21,6 +21,7 @@ def tr(text: str) -> str:
 
 def install_translation() -> QTranslator:
     translator = QTranslator()
-    if translator.load(f"bathyscope_{QgsApplication.locale()}", str(ROOT / "i18n")):
+    language = QgsApplication.instance().translation() or QgsApplication.locale()  # the first follows --lang
+    if translator.load(f"bathyscope_{language}", str(ROOT / "i18n")):
         QCoreApplication.installTranslator(translator)
     return translator

@@ -17,7 +17,7 @@ from qgis.core import (
 from ..bathyscope.errors import BathyscopeError
 from ..bathyscope.jobs.spec import OVERWRITE, Job
 from ..plugin import engine
-from ..plugin.messages import translated
+from ..plugin.messages import shown
 from ..plugin.resources import tr
 from . import outputs
 from .base import Algorithm
@@ -71,9 +71,9 @@ class JobAlgorithm(Algorithm):
             settings = Values(self, parameters, context, feedback).read(job, paths)
             job.settings(settings)
         except BathyscopeError as error:
-            raise QgsProcessingException(translated(str(error))) from None
+            raise QgsProcessingException(shown(str(error), job)) from None
         result, incomplete = engine.run(job, {**settings, "overwrite": True} if self._replaces else settings, feedback)
-        feedback.pushInfo(summary := translated(result["message"]))
+        feedback.pushInfo(summary := shown(result["message"], job))
         if incomplete:
             raise QgsProcessingException(f"{incomplete}\n{summary}")
         self._written = list(paths.values())
@@ -81,6 +81,7 @@ class JobAlgorithm(Algorithm):
         values.update(
             {p.name.upper(): outputs.published(p, paths[p.name], context) for p in job.parameters if p.name in paths}
         )
+        outputs.load_below(result.get("pictures", []), context)
         return {name: value for name, value in values.items() if value is not None}
 
     def postProcessAlgorithm(self, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:

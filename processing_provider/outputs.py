@@ -75,8 +75,16 @@ def published(parameter: Parameter, path: str, context: QgsProcessingContext) ->
     for details in map(context.layerToLoadOnCompletionDetails, set(uris) & set(loading)):
         _stylers.append(_Styler())
         details.setPostProcessor(_stylers[-1])
-        details.forceName = bool(is_plan)
+        details.forceName, details.layerSortKey = bool(is_plan), int(parameter.layers != ("coverage",))
     return path if is_plan else uris[0]
+
+
+def load_below(rasters: list[str], context: QgsProcessingContext) -> None:
+    """The pictures of side-scan recordings go under the layers that are loaded, if any are."""
+    for path in rasters if context.layersToLoadOnCompletion() else ():
+        details = QgsProcessingContext.LayerDetails(Path(path).stem, context.project())
+        details.layerSortKey, details.forceName = -1, True
+        context.addLayerToLoadOnCompletion(path, details)
 
 
 def reload_layers_of(paths: list[str]) -> None:

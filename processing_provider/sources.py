@@ -11,6 +11,7 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingUtils,
+    QgsProject,
     QgsProviderRegistry,
     QgsRasterFileWriter,
     QgsRasterLayer,
@@ -31,6 +32,13 @@ def _parts(layer: QgsMapLayer) -> dict[str, Any]:
 def file_of(layer: QgsMapLayer) -> Path | None:
     path = Path(_parts(layer).get("path") or "")
     return path.resolve() if layer.providerType() in ("ogr", "gdal") and path.is_file() else None
+
+
+def likeliest_candidates(*preferred: QgsMapLayer | None) -> QgsVectorLayer | None:
+    """The first of these layers, or else of the project's, that has confidences."""
+    layers = [*preferred, *QgsProject.instance().layerTreeRoot().layerOrder()]
+    vectors = (layer for layer in layers if isinstance(layer, QgsVectorLayer))
+    return next((layer for layer in vectors if layer.fields().lookupField("confidence") >= 0), None)
 
 
 def is_plain_image(layer: QgsRasterLayer) -> bool:

@@ -149,3 +149,9 @@ def test_the_report_and_the_kmz_hold_each_picture():
     page = Path("r.html").read_text()
     assert page.count("data:image") == 2 and "<script>" not in page and "54 08.88" in page and "Visibility" in page
     assert len(zipfile.ZipFile("p.kmz").namelist()) == 3
+
+
+def test_no_boat_is_sent_to_the_middle_of_the_coverage():
+    detect(write_raster("a.tif", painted((300, 200), [(10, 10, 30, 30)])))
+    with pytest.raises(TableError, match="area that was searched"):
+        api.followup("out.gpkg|layername=coverage", output="plan.gpx")

@@ -123,7 +123,10 @@ def read_result(source: str | Path, crs: str | None = None) -> Stored:
     With `|from=RESULT` at its end, it is a selection from that result, whose coverage and record it shares.
     """
     source, _, whole = str(source).partition(SELECTION_MARK)
-    candidates = _with_all_fields(read_layer(source, crs, prefer="candidates"))
+    layer = read_layer(source, crs, prefer="candidates")
+    if set(layer.columns) - {"fid"} == {"source", "area_m2", "quality"}:  # its centre is no place to send a boat
+        raise TableError(f"{layer.origin} is the area that was searched. Choose the layer of candidates.")
+    candidates = _with_all_fields(layer)
     file, _, name = (whole or source).partition(LAYER_MARK)
     path, text = Path(file), None
     if _ends_in_gpkg(path):

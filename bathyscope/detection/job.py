@@ -158,7 +158,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             raise OutputError(f"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
         survey = Survey(settings, load_model(settings), settings.confidence)
         images = [p for p in list_images(settings.input) if not p.match(f"{output.stem}.*.xtf.tif")]
-        survey.plan(images, read_mask(settings), read_extent(settings), Converted(draft))
+        survey.plan(images, read_mask(settings), read_extent(settings), converted := Converted(draft))
         if settings.min_passes > len(survey.plans):
             raise SettingsError(
                 f"--min-passes is {settings.min_passes}, but there are only {len(survey.plans)} inputs."
@@ -171,6 +171,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             if known:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
             result = _summary(candidates, coverage, survey, settings)
+            result["pictures"] = [str(output.with_name(image.name)) for image in converted.images]
             record = _record(survey, found, settings, candidates, draft)
             if settings.counts:
                 _write_counts(drafts["counts"], parts, found, survey.model.card.classes)

@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
@@ -143,12 +143,12 @@ class Converted:
     """Side-scan recordings become GeoTIFFs beside the result, so that the analyst can see what was searched."""
 
     draft: Path
-    count: int = 0
+    images: list[Path] = field(default_factory=list)
 
     def convert(self, recording: Path, crs: str | None) -> Path:
         from bathyscope.imagery.sidescan import convert
 
-        self.count += 1
-        image = self.draft.with_name(f"{self.draft.stem}.{self.count}.{recording.stem}.xtf.tif")
+        image = self.draft.with_name(f"{self.draft.stem}.{len(self.images) + 1}.{recording.stem}.xtf.tif")
         convert(recording, image, crs=crs)
+        self.images.append(image)
         return image

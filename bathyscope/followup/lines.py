@@ -135,7 +135,7 @@ def plan_lines(candidates: Layer, rules: Rules) -> list[Line]:
     if too_wide:
         log.warning(
             "%d candidates, such as %s, are with their uncertainty too wide for one pass at a range of %g m. "
-            "Their lines keep clear of them and see one part each. --range %.0f would show each whole.",
+            "Their lines keep clear of them and see one part each. A range of %.0f m would show each whole.",
             len(too_wide), next(iter(too_wide)), rules.range_m, np.ceil(max(too_wide.values())),
         )  # fmt: skip
     return lines

@@ -15,6 +15,7 @@ from qgis.gui import QgisInterface, QgsDockWidget, QgsMapLayerComboBox, QgsMapTo
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction, QGridLayout, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
+from ...processing_provider.sources import likeliest_candidates
 from .. import environment
 from ..resources import tr
 from . import keeping, mapping
@@ -78,17 +79,7 @@ class Panel(QgsDockWidget):
         return layout
 
     def take_active_layer(self) -> None:
-        options = [
-            self.iface.activeLayer(),
-            self.layers.currentLayer(),
-            *QgsProject.instance().layerTreeRoot().layerOrder(),
-        ]
-        found = (
-            layer
-            for layer in options
-            if isinstance(layer, QgsVectorLayer) and layer.fields().lookupField("confidence") >= 0
-        )
-        self.layers.setLayer(next(found, None))
+        self.layers.setLayer(likeliest_candidates(self.iface.activeLayer(), self.layers.currentLayer()))
         self.grid.setFocus()
 
     def show_layer(self, layer: QgsVectorLayer | None) -> None:

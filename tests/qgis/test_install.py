@@ -119,7 +119,8 @@ def test_the_dialogs_in_polish(polish, name, parameter, title):
 
 
 def test_the_engine_in_polish(demo, polish):
-    from bathyscope_qgis.plugin.messages import translated
+    from bathyscope_qgis.bathyscope.jobs import JOBS
+    from bathyscope_qgis.plugin.messages import shown
     from qgis import processing
     from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
@@ -130,6 +131,8 @@ def test_the_engine_in_polish(demo, polish):
     assert f"Zapisano w {Path('a {0} b.gpkg').absolute()}" in log
     with pytest.raises(QgsProcessingException, match=r"Nie ma modelu my images\. Podaj plik ONNX"):
         processing.run("bathyscope:detect", {**given, "MODEL": "my images"})
-    assert translated("a.tif and 2 more inputs: It lies outside the area to search.\nWords of GDAL: a; b.") == (
-        "a.tif i inne pliki (2): Leży poza obszarem poszukiwań.\nWords of GDAL: a; b."
+    said = "a.tif and 2 more inputs: It lies outside the area to search. Pass --crs.\nOf GDAL: a; /--crs."
+    assert shown(said, JOBS["detect"]) == (
+        "a.tif i inne pliki (2): Leży poza obszarem poszukiwań. Podaj “Układ współrzędnych zobrazowania”.\n"
+        "Of GDAL: a; /--crs."
     )

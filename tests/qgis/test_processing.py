@@ -1,6 +1,7 @@
 import os
 import threading
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 from qgis import processing
@@ -88,6 +89,8 @@ def test_folders_and_lists_and_a_file_that_cannot_be_read(demo):
 def test_faults_come_as_messages(demo, monkeypatch):
     with pytest.raises(QgsProcessingException, match="There is no model"):
         detect(str(demo / "lake.tif"), MODEL="other")
+    with pytest.raises(QgsProcessingException, match="^“Imagery” is required"):
+        detect(None)
     Path("dies").write_text("#!/bin/sh\nenv > seen\nkill -SEGV $$\n")
     Path("dies").chmod(0o700)
     monkeypatch.setenv("BATHYSCOPE_PYTHON", os.path.abspath("dies"))
@@ -163,3 +166,20 @@ def test_the_demo_project_opens(demo, project):
         project.crs().authid() == "EPSG:32634"
         and project.mapLayersByName("Discs")[0].renderer().classAttribute() == "label"
     )
+
+
+def test_a_recording_from_the_search_to_the_plan(data, project, plugin, monkeypatch):
+    from bathyscope_qgis.plugin.review import keeping
+
+    recording = str(data / "sonar-xtf-scotsman" / "scotsman-iver2.xtf")
+    detect(recording, "runAndLoadResults", MODEL="sonar-wreck", COVERAGE="TEMPORARY_OUTPUT")
+    found, coverage, picture = (node.layer() for node in project.layerTreeRoot().findLayers())
+    assert (found.name(), coverage.name(), type(picture)) == ("Candidates", "Area searched", QgsRasterLayer)
+    monkeypatch.setattr(processing, "execAlgorithmDialog", dialog := Mock())
+    monkeypatch.setattr(plugin.iface.activeLayer, "return_value", coverage)
+    plugin.open_dialog("followup")
+    dialog.assert_called_once_with("bathyscope:followup", {"CANDIDATES": found})
+    kept = keeping.keep(found, Path("reviews").absolute())
+    Path(picture.source()).unlink()
+    processing.run("bathyscope:report", {"CANDIDATES": str(kept), "OUTPUT": "report.html"})
+    assert Path("report.html").read_text().count("data:image") == 1
