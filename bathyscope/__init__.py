@@ -3,4 +3,4 @@
 QGIS imports this file, `errors` and `jobs`: they keep to Python 3.9 and the standard library.
 """
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"

@@ -65,14 +65,12 @@ class Plugin:
         return environment.is_set_up()
 
     def open_dialog(self, name: str) -> None:
-        from qgis import processing
-
         layers = [self.iface.activeLayer(), *QgsProject.instance().layerTreeRoot().checkedLayers()]
         raster = next((layer for layer in layers if isinstance(layer, QgsRasterLayer)), None)
         candidates = likeliest_candidates(self.iface.activeLayer(), self.panel and self.panel.layers.currentLayer())
         given = {"detect": {"INPUT": raster}, "followup": {"CANDIDATES": candidates}}.get(name, {})
         if name == "setup" or self._ready():
-            processing.execAlgorithmDialog(f"bathyscope:{name}", {k: v for k, v in given.items() if v is not None})
+            tasks.ask(name, {k: v for k, v in given.items() if v is not None})
 
     def open_demo(self) -> None:
         if self._ready():
@@ -94,6 +92,6 @@ class Plugin:
 
         if self.panel is None:
             self.panel = Panel(self.iface)
-            self.iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
-        self.panel.show()
+            self.iface.addTabifiedDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
+        self.panel.setUserVisible(True)
         self.panel.take_active_layer()

@@ -1,10 +1,12 @@
-"""Run an algorithm in the background, from a menu or a key."""
+"""Run an algorithm from a menu or a key: in the background, or through its dialog."""
 
 from __future__ import annotations
 
+from contextlib import suppress
 from html import escape
 from typing import Any, Callable
 
+from qgis import processing
 from qgis.core import (
     QgsApplication,
     QgsProcessingAlgRunnerTask,
@@ -22,6 +24,11 @@ class _Feedback(QgsProcessingFeedback):
 
     def reportError(self, error: str, fatalError: bool = False) -> None:
         self.error = error
+
+
+def ask(name: str, parameters: dict[str, Any]) -> None:
+    with suppress(RuntimeError):  # QGIS raises it for a dialog that is closed while a later one is open
+        processing.execAlgorithmDialog(f"bathyscope:{name}", parameters)
 
 
 def start(iface: QgisInterface, name: str, parameters: dict[str, Any], then: Callable[[dict[str, Any]], None]) -> None:

@@ -79,7 +79,11 @@ class JobAlgorithm(Algorithm):
         self._written = list(paths.values())
         values = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
         values.update(
-            {p.name.upper(): outputs.published(p, paths[p.name], context) for p in job.parameters if p.name in paths}
+            {
+                p.name.upper(): outputs.published(p, paths[p.name], result.get("source_on_show"), context)
+                for p in job.parameters
+                if p.name in paths
+            }
         )
         outputs.load_below(result.get("pictures", []), context)
         return {name: value for name, value in values.items() if value is not None}

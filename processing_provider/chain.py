@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 from pathlib import Path
+from typing import Any
 
-from qgis.core import QgsProcessingModelAlgorithm
+from qgis.core import QgsProcessingContext, QgsProcessingFeedback, QgsProcessingModelAlgorithm
 
 from ..plugin.resources import tr
 
@@ -27,3 +28,15 @@ class Chain(QgsProcessingModelAlgorithm):
 
     def group(self) -> str:
         return tr(super().group())
+
+    def processAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> dict[str, Any]:
+        """QGIS 3.34 would try to load a GPX or an ONNX file as a layer, and report that it is faulty."""
+        results = super().processAlgorithm(parameters, context, feedback)
+        files = [results.get(one.name()) for one in self.parameterDefinitions() if one.type() == "fileDestination"]
+        loading = context.layersToLoadOnCompletion()
+        context.setLayersToLoadOnCompletion({uri: details for uri, details in loading.items() if uri not in files})
+        for details in map(context.layerToLoadOnCompletionDetails, context.layersToLoadOnCompletion()):
+            details.name = tr(details.name)
+        return dict(results)

@@ -6,6 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import (
+    QgsCoordinateReferenceSystem,
+    QgsExpressionContextUtils,
     QgsProcessingAlgorithm,
     QgsProcessingContext,
     QgsProcessingException,
@@ -24,8 +26,16 @@ from .values import is_given
 class _Styler(QgsProcessingLayerPostProcessorInterface):
     """Processing loads a layer without the style that is stored with it."""
 
+    def __init__(self, source_on_show: str | None) -> None:
+        super().__init__()
+        self._source = source_on_show
+
     def postProcessLayer(self, layer: Any, context: QgsProcessingContext, feedback: Any) -> None:
         layer.loadDefaultStyle()
+        if layer.crs().description().startswith("Undefined"):  # GDAL before 3.9 takes that for a CRS
+            layer.setCrs(QgsCoordinateReferenceSystem())
+        if self._source:
+            QgsExpressionContextUtils.setLayerVariable(layer, "bathyscope_source", self._source)
 
 
 _stylers: list[_Styler] = []  # QGIS owns them, but only this keeps their Python side alive
@@ -56,7 +66,7 @@ def destinations(
     return paths
 
 
-def published(parameter: Parameter, path: str, context: QgsProcessingContext) -> str:
+def published(parameter: Parameter, path: str, source_on_show: str | None, context: QgsProcessingContext) -> str:
     """The output's value. A GeoPackage holds several layers, so each is named."""
     is_package, is_plan = path.lower().endswith(".gpkg"), len(parameter.layers) and parameter.choices != VECTOR_ENDINGS
     uris = [f"{path}{LAYER_MARK}{layer}" for layer in parameter.layers if is_package] or [path]
@@ -73,14 +83,14 @@ def published(parameter: Parameter, path: str, context: QgsProcessingContext) ->
         )
     context.setLayersToLoadOnCompletion(loading)
     for details in map(context.layerToLoadOnCompletionDetails, set(uris) & set(loading)):
-        _stylers.append(_Styler())
+        _stylers.append(_Styler(source_on_show))
         details.setPostProcessor(_stylers[-1])
         details.forceName, details.layerSortKey = bool(is_plan), int(parameter.layers != ("coverage",))
     return path if is_plan else uris[0]
 
 
 def load_below(rasters: list[str], context: QgsProcessingContext) -> None:
-    """The pictures of side-scan recordings go under the layers that are loaded, if any are."""
+    """Under the layers that are loaded, if any are."""
     for path in rasters if context.layersToLoadOnCompletion() else ():
         details = QgsProcessingContext.LayerDetails(Path(path).stem, context.project())
         details.layerSortKey, details.forceName = -1, True

@@ -127,3 +127,13 @@ def test_a_study_runs_its_grid_once():
 
 def test_the_shipped_studies_are_sound():
     assert all(len(read_study(path).variants) > 1 for path in (ROOT / "studies").glob("*.toml"))
+
+
+@pytest.mark.parametrize("name, network", [("sonar-person", "compact"), ("bottom-disc", "compact-light")])
+def test_stored_weights_still_fit_their_network(name, network):
+    from bathyscope.training import export, networks
+    from bathyscope.training.networks.base import Blueprint
+
+    model = Model(name)
+    assert model.card.training["network"] == network
+    assert export.load_weights(networks.build(Blueprint(network, ("a",), model.channels, 128, "none")), model.path) == 1

@@ -113,6 +113,7 @@ def coloured_by(field: str, colours: Mapping[str, str], fill_alpha: int, layer: 
             symbol,
             "SimpleMarker" if as_points else "SimpleFill",
             {"color": f"{colour},{fill_alpha}", "outline_color": colour, "outline_width": 0.3},
+            enabled=ON_SHOW,
         )
     return tostring(root, encoding="unicode")
 

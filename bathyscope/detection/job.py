@@ -110,6 +110,14 @@ def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: Setti
     }
 
 
+def _to_show(candidates: Layer, found: list[Found], recordings: list[Path]) -> Result:
+    """What QGIS lays under the result. Plain images all lie in one place, so one is chosen: the best candidate's."""
+    if candidates.crs is not None or len(found) == 1:
+        return {"pictures": list(map(str, recordings))}
+    best = next((one.plan for one in found if one.plan.name in candidates["source"][:1]), found[0].plan)
+    return {"pictures": [best.record["path"]], "source_on_show": best.name}
+
+
 def _record(
     survey: Survey, found: list[Found], settings: Settings, candidates: Layer, draft: Path
 ) -> dict[str, object]:
@@ -171,8 +179,8 @@ def run(settings: Settings, progress: Progress) -> Result:
             if known:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
             result = _summary(candidates, coverage, survey, settings)
-            result["pictures"] = [str(output.with_name(image.name)) for image in converted.images]
             record = _record(survey, found, settings, candidates, draft)
+            result |= _to_show(candidates, found, [output.with_name(image.name) for image in converted.images])
             if settings.counts:
                 _write_counts(drafts["counts"], parts, found, survey.model.card.classes)
             if settings.coverage:

@@ -51,5 +51,7 @@ def keep(layer: QgsVectorLayer, folder: Path) -> Path:
         )[:2]
         if error != QgsVectorFileWriter.WriterError.NoError:
             raise NotSaved(tr("Cannot write {path}: {cause}").format(path=path, cause=message))
+    crs = layer.crs()
     layer.setDataSource(uri, layer.name(), "ogr", QgsDataProvider.ProviderOptions())
+    layer.setCrs(crs)
     return path

@@ -9,14 +9,13 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from qgis import processing
 from qgis.core import Qgis, QgsMapLayerProxyModel, QgsProject, QgsRectangle, QgsVectorLayer
 from qgis.gui import QgisInterface, QgsDockWidget, QgsMapLayerComboBox, QgsMapToolExtent
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction, QGridLayout, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
 from ...processing_provider.sources import likeliest_candidates
-from .. import environment
+from .. import environment, tasks
 from ..resources import tr
 from . import keeping, mapping
 from .chips import Chips
@@ -198,4 +197,4 @@ class Panel(QgsDockWidget):
         self.grid.setFocus()
 
     def _train(self) -> None:
-        processing.execAlgorithmDialog("bathyscope:retrain", {"CANDIDATES": self.layers.currentLayer()})
+        tasks.ask("retrain", {"CANDIDATES": self.layers.currentLayer()})

@@ -35,7 +35,7 @@ def plugin(packaged, tmp_path_factory):
     iface.layerTreeView.return_value = QgsLayerTreeView()
     iface.layerTreeView().setModel(QgsLayerTreeModel(QgsProject.instance().layerTreeRoot(), window))
     iface.mainWindow.return_value, iface.messageBar.return_value = window, QgsMessageBar()
-    iface.addDockWidget.side_effect, iface.activeLayer.return_value = window.addDockWidget, None
+    iface.addTabifiedDockWidget.side_effect, iface.activeLayer.return_value = window.addDockWidget, None
     iface.bridge = QgsLayerTreeMapCanvasBridge(QgsProject.instance().layerTreeRoot(), iface.mapCanvas())
     import qgis.utils
 

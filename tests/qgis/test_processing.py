@@ -9,11 +9,13 @@ from qgis.core import (
     QgsApplication,
     QgsCoordinateReferenceSystem,
     QgsExpression,
+    QgsExpressionContextUtils,
     QgsFeature,
     QgsGeometry,
     QgsProcessingException,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingFeedback,
+    QgsProcessingOutputLayerDefinition,
     QgsRasterLayer,
     QgsRectangle,
     QgsRenderContext,
@@ -183,3 +185,24 @@ def test_a_recording_from_the_search_to_the_plan(data, project, plugin, monkeypa
     Path(picture.source()).unlink()
     processing.run("bathyscope:report", {"CANDIDATES": str(kept), "OUTPUT": "report.html"})
     assert Path("report.html").read_text().count("data:image") == 1
+
+
+def test_of_a_folder_of_photos_one_is_shown_with_its_own_candidates(demo, project):
+    Path("photos").mkdir()
+    for name, left, side in (("bare.png", 0, 100), ("discs.png", 1000, 1000)):
+        QImage(str(demo / "lake.tif")).copy(left, 0, side, side).save(f"photos/{name}")
+    detect("photos", "runAndLoadResults")
+    found, photo = (node.layer() for node in project.layerTreeRoot().findLayers())
+    assert (photo.name(), found.crs().isValid()) == ("discs", False)
+    assert QgsExpressionContextUtils.layerScope(found).variable("bathyscope_source") == "discs.png"
+
+
+@pytest.mark.parametrize("plan, loaded", [("plan.gpx", set()), ("plan.gpkg", {"Survey lines", "Waypoints"})])
+def test_the_shipped_chain_loads_only_layers(demo, project, plan, loaded):
+    given = {"imagery": str(demo / "lake.tif"), "model": "bottom-disc", "candidates": "TEMPORARY_OUTPUT"}
+    feedback, plan = QgsProcessingFeedback(), QgsProcessingOutputLayerDefinition(os.path.abspath(plan), project)
+    processing.runAndLoadResults("bathyscope:Search and plan", {**given, "plan": plan}, feedback=feedback)
+    assert {layer.name() for layer in project.mapLayers().values()} == {"Candidates", *loaded}
+    assert "not correctly generated" not in feedback.textLog()
+    with pytest.raises(QgsProcessingException, match="There is no model"):
+        processing.run("bathyscope:Search and plan", {**given, "plan": plan, "model": "other"})
