@@ -1,6 +1,6 @@
 """make bench, or make bench ONLY="peers small". Nothing else should be running.
 
-ONLY=huge searches 10 Gpx. It needs 25 GB of disk, so it runs only when it is named.
+ONLY=huge searches 10 Gpx. It needs 28 GB of disk, so it runs only when it is named.
 """
 
 import sys
