@@ -3,7 +3,6 @@
 from functools import lru_cache
 
 import numpy as np
-import shapely
 from pyproj import CRS, Geod, Transformer
 from pyproj.exceptions import CRSError
 
@@ -38,10 +37,6 @@ def project(xy: Array, source: CRS, target: CRS) -> Array:
         return xy
     points = np.stack(_transformer(source, target).transform(xy[..., 0].ravel(), xy[..., 1].ravel()), axis=-1)
     return np.where(np.isfinite(points), points, np.nan).reshape(xy.shape)
-
-
-def reproject(geometries: Array, source: CRS, target: CRS) -> Array:
-    return np.asarray(shapely.transform(geometries, lambda xy: project(xy, source, target)))
 
 
 def near_meridian(lonlat: Array, lon: float | Array = 0.0) -> Array:
