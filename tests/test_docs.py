@@ -47,7 +47,7 @@ def test_every_link_leads_somewhere():
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name}: {file}"
-            assert not anchor or f"# {anchor.replace('-', ' ')}\n" in target.read_text().lower(), (
+            assert not anchor or f"#-{anchor}\n" in target.read_text().lower().replace(" ", "-"), (
                 f"{page.name}: {anchor}"
             )
 
