@@ -19,6 +19,7 @@ from bathyscope.candidates.fields import pixel_boxes
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.store import read_result
 from bathyscope.candidates.vectors import write_layer
+from bathyscope.detectors import runners
 from bathyscope.detectors.card import Card
 from bathyscope.geodesy import parse_crs
 
@@ -148,3 +149,8 @@ def easy_set(folder="easy", count=40, side=128):
         save(folder / "images" / f"frame{index}.png", image)
         (folder / "labels" / f"frame{index}.txt").write_text(lines)
     return folder
+
+
+class Shifting(runners.Runner):
+    def __call__(self, images, floor=0):
+        return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]

@@ -2,7 +2,7 @@ import numpy as np
 import psutil
 import pytest
 from distributed import LocalCluster
-from kit import detect, faultless, painted, write_raster
+from kit import Shifting, detect, faultless, painted, write_raster
 
 from bathyscope import api
 from bathyscope.candidates.store import read_result
@@ -43,10 +43,6 @@ def test_a_cluster_that_loses_a_worker_gives_what_one_process_does(monkeypatch):
 
 
 def test_a_fast_path_that_goes_wrong_on_a_worker_is_given_up(monkeypatch):
-    class Shifting(runners.Runner):
-        def __call__(self, images, floor=0):
-            return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
-
     monkeypatch.setattr(detector, "SMALL_JOB", 0)
     monkeypatch.setattr(checks, "is_faster", lambda *_: True)
     monkeypatch.setattr(detector, "faster_ways", lambda model, *_: {"shifting": lambda: Shifting(model)})

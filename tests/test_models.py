@@ -4,7 +4,7 @@ import logging
 import numpy as np
 import pytest
 import shapely
-from kit import detect, painted, save_model, write_raster
+from kit import Shifting, detect, painted, save_model, write_raster
 
 from bathyscope import api
 from bathyscope.candidates.fields import pixel_boxes
@@ -113,10 +113,6 @@ def test_the_fast_path_gives_the_same_rows_every_time(any_job_is_large, monkeypa
 
 
 def test_a_fast_path_that_goes_wrong_on_real_objects_is_given_up(any_job_is_large, monkeypatch, caplog):
-    class Shifting(runners.Runner):
-        def __call__(self, images, floor=0):
-            return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
-
     monkeypatch.setattr(detector, "faster_ways", lambda model, *_: {"shifting": lambda: Shifting(model)})
     stored = detect(write_raster("a.tif", painted((500, 500), [(400, 400, 420, 420)])))
     assert "Running on shifting" in caplog.text and "Giving up shifting" in caplog.text

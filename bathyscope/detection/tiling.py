@@ -28,12 +28,12 @@ class Tiling:
         if length <= tile:
             return np.array([[0, length, 0, length]])
         shared = min(tile - unit, _rounded_up(round(tile * self.overlap), unit))
-        count = math.ceil((length - shared) / (tile - shared))
         if self.stride:
+            count = math.ceil((length - shared) / (tile - shared))
             options = [
                 (n, _rounded_up((length + (n - 1) * shared) / n, unit)) for n in range(count, count * 5 // 4 + 1)
             ]
-            count, tile = min(options, key=math.prod)
+            _, tile = min(options, key=math.prod)
         last = _rounded_up(length - tile, unit)
         starts = np.r_[np.arange(0, last, tile - shared), last]
         ends = np.minimum(starts + tile, length)

@@ -16,7 +16,8 @@ from bathyscope.boxes import (
 from bathyscope.candidates.deviation import identifiers
 from bathyscope.candidates.layer import Layer
 from bathyscope.candidates.tables import write_csv
-from bathyscope.datasets.making import PREVIEW_FILE, replacing_dataset
+from bathyscope.datasets.making import PREVIEW_FILE, PREVIEWED, replacing_dataset
+from bathyscope.datasets.reading import MANIFEST_FILE
 from bathyscope.datasets.writing import write_facts
 from bathyscope.errors import TableError
 from bathyscope.imagery.grid import Grid
@@ -54,11 +55,11 @@ def chips_around(layer: Layer, bounds: Array, grid: Grid, settings: Settings, pr
                 strict=True,
             ):
                 column.append(value)
-            previews += [with_boxes(chip.image, np.empty((0, 4)))][: len(previews) < 24]
+            previews += [with_boxes(chip.image, np.empty((0, 4)))][: len(previews) < PREVIEWED]
             progress(len(manifest["image"]) / len(layer))
         if not previews:
             raise TableError(f"{grid.raster.path.name} holds no data at the positions in {layer.origin}.")
-        write_csv(root / "manifest.csv", manifest)
+        write_csv(root / MANIFEST_FILE, manifest)
         write_facts(root, grid.gsd_m)
         save(root / PREVIEW_FILE, contact_sheet(previews))
     count = len(manifest["image"])
