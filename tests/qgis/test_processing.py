@@ -60,10 +60,14 @@ def test_a_memory_layer_a_selection_and_an_extent(demo, project):
         mask.dataProvider().addFeature(feature)
     mask.select(1)
     raster = QgsRasterLayer(str(demo / "lake.tif"))
-    selected = detect(raster, MASK=QgsProcessingFeatureSourceDefinition(mask.id(), True), OUTPUT="memory:")
-    by_extent = detect(raster, EXTENT=f"{WEST},{WEST + 50},{NORTH - 103},{NORTH} [EPSG:32634]", MERGE="nmm")
+    selection = QgsProcessingFeatureSourceDefinition(mask.id(), True)
+    extent = f"{WEST},{WEST + 50},{NORTH - 103},{NORTH} [EPSG:32634]"
+    selected = detect(raster, MASK=selection, OUTPUT="memory:")
+    by_extent = detect(raster, EXTENT=extent, MERGE="nmm")
     assert 0 < selected["COUNT"] == by_extent["COUNT"] < detect(raster, MASK=mask)["COUNT"]
     assert rows(selected, "COVERAGE")[0].geometry().boundingBox().xMaximum() <= WEST + 50.01
+    suppressed = detect(raster, EXTENT=extent, MERGE="nms")["COUNT"]
+    assert suppressed == detect(raster, MASK=selection, MERGE="nms")["COUNT"] >= selected["COUNT"]
 
 
 def test_a_crs_set_on_the_layer_is_honoured(demo):
