@@ -45,7 +45,6 @@ zip:
 
 translations: .venv/dev
 	$(BIN)/python tools/translations.py
-	$(BIN)/python tools/in_qgis.py lrelease i18n/*.ts
 
 reference: .venv/engine
 	$(BIN)/python tools/reference.py

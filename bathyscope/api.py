@@ -4,32 +4,28 @@
     result = api.detect("survey.tif", model="sonar-person", output="found.gpkg")
 
 A function returns a dict, raises a `BathyscopeError`, and logs to the logger `bathyscope`.
+Editors and type checkers read the signatures from `api.pyi`, which `make reference` writes.
 """
 
 from collections.abc import Callable
-from typing import Any
 
+from bathyscope.core.progress import Progress, quiet
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.spec import Job, Progress, Result, quiet
+from bathyscope.jobs.spec import Job, Result
 
 
-def _function(job: Job) -> Callable[..., Result]:
+def _function[S, R: Result](job: Job[S, R]) -> Callable[..., R]:
     positional = [parameter.name for parameter in job.parameters if parameter.positional]
 
-    def call(*values: Any, progress: Progress = quiet, **settings: Any) -> Result:
+    def call(*values: object, progress: Progress = quiet, **settings: object) -> R:
         if len(values) > len(positional):
             raise TypeError(f"{job.name}() takes {len(positional)} positional argument; pass several inputs as a list")
-        return job.run(dict(zip(positional, values, strict=False), **settings), progress)
+        return job(dict(zip(positional, values, strict=False), **settings), progress)
 
     call.__name__ = call.__qualname__ = job.name
-    call.__doc__ = "\n".join([job.help, "", *(f"{p.name}: {p.help}" for p in job.parameters)])
+    call.__doc__ = job.description
     return call
 
 
 __all__ = list(JOBS)
-
-
-def __getattr__(name: str) -> Callable[..., Result]:
-    if name not in JOBS:
-        raise AttributeError(f"bathyscope.api has no job called {name!r}")
-    return _function(JOBS[name])
+globals().update({name: _function(job) for name, job in JOBS.items()})

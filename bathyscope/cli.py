@@ -9,10 +9,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 
 from bathyscope import __version__, process
+from bathyscope.core.progress import Progress
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.spec import NUMBER_LISTS, Parameter, Progress
+from bathyscope.jobs.spec import NUMBER_LISTS, Parameter
 
 FAILED, BAD_SETTINGS, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 LINE_EVERY_S = 10.0
@@ -95,7 +96,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
     try:
         with _progress_bar(console) as progress:
-            result = job.run(given, progress)
+            result = job(given, progress)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on.", file=sys.stderr)
         return INTERRUPTED

@@ -1,12 +1,18 @@
 """Faults that a user can mend. A message names the file, the cause and the way out."""
 
-from __future__ import annotations
-
+from collections.abc import Mapping
+from string.templatelib import Template
 from typing import Any
+
+from bathyscope.core.messages import as_text
 
 
 class BathyscopeError(Exception):
     """Base of every error that an interface shows as a message, without a traceback."""
+
+    def __init__(self, text: Template | str) -> None:
+        self.message = as_text(text)
+        super().__init__(self.message)
 
 
 class SettingsError(BathyscopeError):
@@ -40,6 +46,6 @@ class LimitError(BathyscopeError):
 class IncompleteError(BathyscopeError):
     """The result was written, but some inputs are missing from it."""
 
-    def __init__(self, message: str, result: dict[str, Any]) -> None:
-        super().__init__(message)
+    def __init__(self, text: Template | str, result: Mapping[str, Any]) -> None:
+        super().__init__(text)
         self.result = result

@@ -4,6 +4,7 @@ import os
 import traceback
 from pathlib import Path
 
+from bathyscope.core.messages import message
 from bathyscope.errors import BathyscopeError
 
 EXTRA_OF_MODULE = {
@@ -16,15 +17,17 @@ EXTRA_OF_MODULE = {
 def describe(error: BaseException) -> str:
     if os.environ.get("BATHYSCOPE_DEBUG"):
         return "".join(traceback.format_exception(error))
-    if isinstance(error, BathyscopeError | OSError):
+    if isinstance(error, BathyscopeError):
+        return error.message
+    if isinstance(error, OSError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "The computer ran out of memory. Close other programs, or use a smaller --tile."
+        return message(t"The computer ran out of memory. Close other programs, or use a smaller --tile.")
     if isinstance(error, ModuleNotFoundError) and error.name in EXTRA_OF_MODULE:
         extra = EXTRA_OF_MODULE[error.name]
-        return f"This needs {error.name}. In Bathyscope's folder, run: pip install '.[{extra}]'"
+        return message(t"This needs {error.name}. In Bathyscope's folder, run: pip install '.[{extra}]'")
     place = traceback.extract_tb(error.__traceback__)[-1]
-    return (
-        f"Bathyscope failed unexpectedly in {Path(place.filename).name}, line {place.lineno}: "
-        f"{type(error).__name__}: {error}. Please report this with the output of `bathyscope doctor`."
+    return message(
+        t"Bathyscope failed unexpectedly in {Path(place.filename).name}, line {place.lineno}: "
+        t"{type(error).__name__}: {error}. Please report this with the output of `bathyscope doctor`."
     )

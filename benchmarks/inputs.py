@@ -10,9 +10,9 @@ from affine import Affine
 from measure import DATA, WORK
 from rasterio.windows import Window
 
-from bathyscope.boxes import Array
-from bathyscope.training.synthesis.motifs import choose_motif
-from bathyscope.training.synthesis.pasting import TYPES, paste
+from bathyscope.core.boxes import Array
+from bathyscope.generate.synthesis.motifs import choose_motif
+from bathyscope.generate.synthesis.pasting import TYPES, paste
 
 CRS, TRANSFORM = "EPSG:32633", Affine(0.05, 0, 500_000, 0, -0.05, 6_000_000)
 
@@ -64,7 +64,7 @@ def yolo11n() -> Path:
         from ultralytics import YOLO
 
         import bathyscope.training.networks.yolo  # noqa: F401  (it turns the library's statistics off)
-        from bathyscope.detectors.runtimes import openvino
+        from bathyscope.inference.runtimes import openvino
 
         openvino()
         YOLO("yolo11n.yaml").save(path.with_suffix(".pt"))

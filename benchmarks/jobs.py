@@ -10,10 +10,10 @@ import inputs
 import numpy as np
 from measure import HERE, WORK, bathyscope, heading, show, timed
 
-from bathyscope.boxes import polygons
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.vectors import write_layer
-from bathyscope.geodesy import parse_crs
+from bathyscope.core.boxes import polygons
+from bathyscope.core.geodesy import parse_crs
+from bathyscope.vector.files import write_layer
+from bathyscope.vector.layer import Layer
 
 
 def _layers(count: int, span_m: float) -> tuple[np.ndarray, np.ndarray, np.ndarray]:

@@ -52,14 +52,14 @@ def supervision(model: str, raster: str) -> None:
 
 def bare(model: str, raster: str) -> None:
     """Prints the seconds that the model alone takes on the raster's tiles, on the runner that detect would choose."""
-    from bathyscope.detection.tiling import Tiling, cross
-    from bathyscope.detectors.detector import Detector
-    from bathyscope.detectors.model import Model
+    from bathyscope.inference.model import Model
+    from bathyscope.inference.predictor import Predictor
+    from bathyscope.search.tiling import Tiling, cross
 
     image, tiling = _pixels(raster), Tiling((640, 640), 0.2)
     rects = cross(tiling.spans(image.shape[1], 0), tiling.spans(len(image), 1), 10**9)[0]
     tiles = [image[None, y0:y1, x0:x1].copy() for x0, y0, x1, y1 in rects]
-    detector = Detector(Model(model), 0.25)
+    detector = Predictor(Model(model), 0.25)
     detector.choose(tiles[0][0], 1e9)
     with ThreadPoolExecutor(detector.runner.streams) as pool:
         start = time.perf_counter()
@@ -70,7 +70,7 @@ def bare(model: str, raster: str) -> None:
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
     if name != "bare" and "openvino" in arguments[0]:
-        from bathyscope.detectors.runtimes import openvino
+        from bathyscope.inference.runtimes import openvino
 
         openvino()  # with its statistics off
     globals()[name](*arguments)

@@ -9,16 +9,16 @@ import numpy as np
 import shapely
 from measure import HERE, WORK, Command, heading, in_turn, median, show, timed
 
-from bathyscope.boxes import Boxes, intersection, touching
-from bathyscope.candidates.fields import Origin, describe_boxes, named
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.store import Stored, write_result
-from bathyscope.candidates.vectors import write_layer
-from bathyscope.detection.merge import merge
-from bathyscope.detection.tiling import Tiling, cross
-from bathyscope.detectors.card import Card
-from bathyscope.geodesy import parse_crs
-from bathyscope.imagery.georef import Georef, affine_mappings
+from bathyscope.core.boxes import Boxes, intersection, touching
+from bathyscope.core.geodesy import parse_crs
+from bathyscope.inference.card import Card
+from bathyscope.results.fields import Origin, describe_boxes, named
+from bathyscope.results.store import Stored, write_result
+from bathyscope.search.merge import merge
+from bathyscope.search.tiling import Tiling, cross
+from bathyscope.sources.georef import Georef, affine_mappings
+from bathyscope.vector.files import write_layer
+from bathyscope.vector.layer import Layer
 
 SIDE, ROUNDS = 10_000, 3
 PEERS = {
@@ -30,7 +30,7 @@ PEERS = {
 }
 THEN_RUN = "import runpy, sys; sys.argv.pop(0); runpy.run_path(sys.argv[0], run_name='__main__')"
 WITHOUT_OPENVINO = f"import sys; sys.modules['openvino'] = None; {THEN_RUN}"
-ALL_BOXES = f"from bathyscope.detectors import detector; detector.BOXES_FROM = 0; {THEN_RUN}"
+ALL_BOXES = f"from bathyscope.inference import predictor; predictor.BOXES_FROM = 0; {THEN_RUN}"
 MAIN, PEER = HERE.parent / "bathyscope" / "__main__.py", HERE / "peers.py"
 
 

@@ -9,13 +9,11 @@ from typing import Any
 
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
-from ..bathyscope import __version__
-from ..bathyscope.jobs.spec import Job
 from . import environment
 from .child import Child
+from .declarations import VERSION, Job
 from .installer import Installer
-from .messages import shown
-from .resources import tr
+from .resources import TRANSLATIONS, languages, tr
 
 PART_OF_NETWORK = {
     "yolo": "ultralytics",
@@ -55,7 +53,14 @@ def _python(parts: list[str], feedback: QgsProcessingFeedback) -> Path:
 def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> tuple[dict[str, Any], str]:
     """The result and, if only part of the job could be done, why. Raises Cancelled, or QgsProcessingException."""
     python = _python(_parts_needed(job, settings), feedback)
-    request = {"version": __version__, "job": job.name, "settings": settings, "host": os.getpid()}
+    request = {
+        "version": VERSION,
+        "job": job.name,
+        "settings": settings,
+        "host": os.getpid(),
+        "translations": str(TRANSLATIONS),
+        "languages": languages(),
+    }
     try:
         child = Child([python, "-I", "-X", "utf8", "-m", "bathyscope.worker"], feedback, json.dumps(request) + "\n")
     except OSError as error:
@@ -66,7 +71,7 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
     ending: dict[str, Any] = {}
     for event in (json.loads(line) for line in child if line.startswith("{") and line.endswith("}")):
         for kind in set(event) & set(slots):
-            slots[kind](event[kind] if kind == "progress" else shown(event[kind], job))
+            slots[kind](event[kind])
         ending = event if "result" in event else ending
     if not ending:
         message = tr(
@@ -75,5 +80,5 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
         )
         raise QgsProcessingException(f"{message.format(code=child.code)}\n{child.tail}")
     if ending["result"] is None:
-        raise QgsProcessingException(shown(ending["error"], job))
-    return ending["result"], shown(ending.get("error", ""), job)
+        raise QgsProcessingException(ending["error"])
+    return ending["result"], ending["error"]

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsProject, QgsRasterLayer
-from qgis.PyQt.QtCore import QCoreApplication, Qt
+from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction
 
 from ..processing_provider.provider import Provider
 from ..processing_provider.sources import likeliest_candidates
 from . import environment, tasks
-from .resources import icon, install_translation, tr
+from .resources import icon, tr
 
 MENU = "&Bathyscope"
 
 
 class Plugin:
     def __init__(self, iface: Any) -> None:
-        self.iface, self._translator = iface, install_translation()
+        self.iface = iface
         self.provider: Provider | None = None
         self.panel: Any = None
         self.actions: list[Any] = []
@@ -57,7 +57,6 @@ class Plugin:
             self.iface.removeDockWidget(self.panel)
             self.panel.deleteLater()
         QgsApplication.processingRegistry().removeProvider(self.provider)
-        QCoreApplication.removeTranslator(self._translator)
 
     def _ready(self) -> bool:
         if not environment.is_set_up():

@@ -14,10 +14,8 @@ from qgis.core import (
     QgsProcessingOutputString,
 )  # fmt: skip
 
-from ..bathyscope.errors import BathyscopeError
-from ..bathyscope.jobs.spec import OVERWRITE, Job
 from ..plugin import engine
-from ..plugin.messages import shown
+from ..plugin.declarations import Job
 from ..plugin.resources import tr
 from . import outputs
 from .base import Algorithm
@@ -34,14 +32,16 @@ class JobAlgorithm(Algorithm):
         self._job = job
         self._written: list[str] = []
         # Processing replaces files, as its dialog has asked already. It does not ask about a folder.
-        self._replaces = OVERWRITE in job.parameters and all(p.kind != "output_folder" for p in job.parameters)
+        self._replaces = any(p.name == "overwrite" for p in job.parameters) and all(
+            p.kind != "output_folder" for p in job.parameters
+        )
 
     def createInstance(self) -> JobAlgorithm:
         return JobAlgorithm(self._job, self._group)
 
     def initAlgorithm(self, configuration: Any = None) -> None:
         for parameter in self._job.parameters:
-            if parameter.name not in IMPLIED and not (parameter == OVERWRITE and self._replaces):
+            if parameter.name not in IMPLIED and not (parameter.name == "overwrite" and self._replaces):
                 for definition in define(parameter):
                     self.addParameter(definition)
         for name in self._job.figures:
@@ -66,14 +66,10 @@ class JobAlgorithm(Algorithm):
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
         job = self._job
-        try:
-            paths = outputs.destinations(self, job, parameters, context)
-            settings = Values(self, parameters, context, feedback).read(job, paths)
-            job.settings(settings)
-        except BathyscopeError as error:
-            raise QgsProcessingException(shown(str(error), job)) from None
+        paths = outputs.destinations(self, job, parameters, context)
+        settings = Values(self, parameters, context, feedback).read(job, paths)
         result, incomplete = engine.run(job, {**settings, "overwrite": True} if self._replaces else settings, feedback)
-        feedback.pushInfo(summary := shown(result["message"], job))
+        feedback.pushInfo(summary := result["message"])
         if incomplete:
             raise QgsProcessingException(f"{incomplete}\n{summary}")
         self._written = list(paths.values())

@@ -16,8 +16,7 @@ from qgis.core import (
     QgsProject,
 )  # fmt: skip
 
-from ..bathyscope.jobs.detection import VECTOR_ENDINGS
-from ..bathyscope.jobs.spec import LAYER_MARK, Job, Parameter
+from ..plugin.declarations import LAYER_MARK, VECTOR_ENDINGS, Job, Parameter
 from ..plugin.resources import tr
 from .sources import file_of
 from .values import is_given

@@ -13,9 +13,7 @@ from qgis.core import (
     QgsProcessingParameterNumber,
 )
 
-from ..bathyscope.jobs.detection import VECTOR_ENDINGS
-from ..bathyscope.jobs.models import shipped_models
-from ..bathyscope.jobs.spec import Parameter
+from ..plugin.declarations import VECTOR_ENDINGS, Parameter, shipped_models
 from ..plugin.resources import tr
 
 CHOOSER = f"{__name__.rsplit('.', 2)[0]}.plugin.chooser.Chooser"  # by name, so that only a dialog imports it

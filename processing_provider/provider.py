@@ -5,8 +5,7 @@ from __future__ import annotations
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from ..bathyscope.jobs import GROUPS
-from ..bathyscope.jobs.detection import VECTOR_ENDINGS
+from ..plugin.declarations import GROUPS, VECTOR_ENDINGS
 from ..plugin.resources import ROOT, icon
 from .algorithm import JobAlgorithm
 from .chain import Chain

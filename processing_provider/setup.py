@@ -7,9 +7,8 @@ from typing import Any
 
 from qgis.core import QgsProcessingContext, QgsProcessingFeedback, QgsProcessingOutputString
 
-from ..bathyscope.jobs import JOBS
-from ..bathyscope.jobs.setup import SETUP
 from ..plugin import engine, environment
+from ..plugin.declarations import JOBS, SETUP
 from ..plugin.installer import Installer
 from ..plugin.resources import tr
 from .base import Algorithm

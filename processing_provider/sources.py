@@ -21,7 +21,7 @@ from qgis.core import (
     QgsVectorLayer,
 )  # fmt: skip
 
-from ..bathyscope.jobs.spec import LAYER_MARK, SELECTION_MARK
+from ..plugin.declarations import LAYER_MARK, SELECTION_MARK
 from ..plugin.resources import tr
 
 

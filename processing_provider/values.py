@@ -22,9 +22,8 @@ from qgis.core import (
 )  # fmt: skip
 from qgis.PyQt.QtCore import QVariant
 
-from ..bathyscope.jobs import JOBS
-from ..bathyscope.jobs.spec import Job, Parameter
 from ..plugin import engine
+from ..plugin.declarations import JOBS, Job, Parameter
 from ..plugin.resources import tr
 from . import sources, web
 from .parameters import FOLDER, MORE
@@ -172,7 +171,9 @@ class Values:
             and items[0] < len(parameter.choices)
         ):
             return parameter.choices[items[0]]
-        return items if parameter.many else str(items[0])
+        if kind in ("float", "int") and not parameter.many:
+            return self._as("Double", name)
+        return [str(item) for item in items] if parameter.many else str(items[0])
 
     def read(self, job: Job, outputs: dict[str, str]) -> dict[str, Any]:
         later = [parameter for parameter in job.parameters if parameter.kind in ("raster", "extent")]
@@ -181,10 +182,7 @@ class Values:
             for parameter in job.parameters
             if parameter not in later and not parameter.kind.startswith("output")
         ]
-        self.settings = {
-            parameter.name: parameter.checked(value) if is_given(value := self._plain(parameter)) else None
-            for parameter in plain
-        }
+        self.settings = {parameter.name: self._plain(parameter) for parameter in plain}
         self.settings.update(outputs)
         for parameter in later:
             name = parameter.name.upper()

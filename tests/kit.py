@@ -14,14 +14,14 @@ from hypothesis import settings
 from onnx import numpy_helper, parser
 
 from bathyscope import api
-from bathyscope.boxes import iou, one_to_one
-from bathyscope.candidates.fields import pixel_boxes
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.store import read_result
-from bathyscope.candidates.vectors import write_layer
-from bathyscope.detectors import runners
-from bathyscope.detectors.card import Card
-from bathyscope.geodesy import parse_crs
+from bathyscope.core.boxes import iou, one_to_one
+from bathyscope.core.geodesy import parse_crs
+from bathyscope.inference import runners
+from bathyscope.inference.card import Card
+from bathyscope.results.fields import pixel_boxes
+from bathyscope.results.store import read_result
+from bathyscope.vector.files import write_layer
+from bathyscope.vector.layer import Layer
 
 ROOT = Path(__file__).parents[1]
 UTM, WEST, NORTH = "EPSG:32633", 500_000.0, 6_000_000.0
@@ -131,7 +131,7 @@ def read_json(path):
 
 def easy_set(folder="easy", count=40, side=128):
     """Red and cyan blocks on grey, as YOLO labels."""
-    from bathyscope.imagery.pictures import save
+    from bathyscope.core.pictures import save
 
     rng, folder = np.random.default_rng(0), Path(folder)
     (folder / "labels").mkdir(parents=True)

@@ -39,7 +39,8 @@ def test_the_study_in_the_docs_is_sound(tmp_path):
 
 
 def test_the_reference_is_current():
-    assert reference.PATH.read_text() == reference.page(), "run: make reference"
+    for path, text in reference.derived_files().items():
+        assert path.read_text(encoding="utf-8") == text, "run: make reference"
 
 
 def test_every_link_leads_somewhere():
@@ -54,6 +55,6 @@ def test_every_link_leads_somewhere():
 
 def test_troubleshooting_quotes_real_messages():
     source = "".join(path.read_text() for folder in ("bathyscope", "plugin") for path in (ROOT / folder).rglob("*.py"))
-    source = re.sub(r'"\s*\n\s*f?"', "", source)
+    source = re.sub(r'"\s*\n\s*[ft]?"', "", source)
     quoted = re.findall(r"^\| `(.*?)` \|", (ROOT / "docs/troubleshooting.md").read_text(), re.MULTILINE)
     assert quoted and [message for message in quoted if message not in source] == []

@@ -3,7 +3,6 @@
 import ast
 import configparser
 import json
-import re
 import subprocess
 import sys
 import zipfile
@@ -11,12 +10,11 @@ from pathlib import Path
 
 import package
 import pytest
-import translations
 from kit import ROOT
 
 import bathyscope
-from bathyscope.detectors.model import Model
-from bathyscope.jobs.models import shipped_models
+from bathyscope.inference.model import Model
+from bathyscope.inference.shipped import shipped_models
 
 
 @pytest.fixture(scope="module")
@@ -49,8 +47,8 @@ def test_the_zip_is_clean_under_the_scanners(archive):
 
 
 def test_what_qgis_imports_needs_nothing_else():
-    files = [*ROOT.glob("plugin/**/*.py"), *ROOT.glob("processing_provider/*.py"), *ROOT.glob("bathyscope/jobs/*.py")]
-    for file in [*files, ROOT / "__init__.py", ROOT / "bathyscope/__init__.py", ROOT / "bathyscope/errors.py"]:
+    files = [*ROOT.glob("plugin/**/*.py"), *ROOT.glob("processing_provider/*.py")]
+    for file in [*files, ROOT / "__init__.py"]:
         for node in ast.walk(ast.parse(file.read_bytes(), feature_version=(3, 9))):
             if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
                 module = getattr(node, "module", None) or node.names[0].name
@@ -77,13 +75,3 @@ def test_each_shipped_model_has_its_card_and_recipe():
         card = Model(name).card
         assert path.stat().st_size < 6e6 and card.notes and card.licence and len(card.credits) > 1 and card.accuracy
         assert (ROOT / "models" / "recipes" / f"{name.replace('-', '_')}.py").is_file()
-
-
-def test_the_polish_translation_is_complete():
-    polish = translations.translated(ROOT / "i18n" / "bathyscope_pl.ts")
-    assert list(polish) == translations.source_texts(), "run: make translations"
-    assert json.loads(translations.ENGINE_TEXTS.read_text()) == translations.engine_texts(ROOT / "bathyscope")
-    compiled = (ROOT / "i18n" / "bathyscope_pl.qm").read_bytes()
-    for source, text in polish.items():
-        assert text and sorted(re.findall(r"{.*?}", text)) == sorted(re.findall(r"{.*?}", source)), source
-        assert text.encode("utf-16-be") in compiled, "run: make translations"

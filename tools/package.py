@@ -7,7 +7,7 @@ ROOT = Path(__file__).resolve().parents[1]
 NAME = "bathyscope_qgis"
 CONTENTS = (
     "__init__.py", "metadata.txt", "LICENSE", "README.md", "bathyscope/**/*.py", "plugin/**/*.py",
-    "processing_provider/*.py", "models/*.onnx", "resources/*", "requirements/*", "i18n/*.qm", "i18n/*.json",
+    "processing_provider/*.py", "models/*.onnx", "resources/*", "requirements/*", "i18n/**/*.mo",
     "studies/*",
 )  # fmt: skip
 

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 import rasterio
 
 from bathyscope.errors import DatasetError
-from bathyscope.imagery.inputs import IMAGE_ENDINGS, files_in
-from bathyscope.imagery.raster import gdal_settings
+from bathyscope.sources.inputs import IMAGE_ENDINGS, files_in
+from bathyscope.sources.raster import gdal_settings
 
 MASK_FOLDERS = {"masks", "mask", "segmentationobject", "segmentationclass"}
 NOT_IMAGES = {"preview"}
@@ -19,7 +19,7 @@ def image_size(path: Path) -> tuple[int, int]:
         with gdal_settings(), rasterio.open(path) as image:
             return image.width, image.height
     except rasterio.RasterioIOError as error:
-        raise DatasetError(f"Cannot read {path}: it is cut off, damaged or not an image.") from error
+        raise DatasetError(t"Cannot read {path}: it is cut off, damaged or not an image.") from error
 
 
 class Folder:
@@ -54,5 +54,5 @@ class Folder:
 
         best, second = sorted(found, key=misfit)[:2]
         if misfit(best) == misfit(second):
-            raise DatasetError(f"{file} could mean {best} or {second}. Give the images different names.")
+            raise DatasetError(t"{file} could mean {best} or {second}. Give the images different names.")
         return best

@@ -11,11 +11,11 @@ import rasterio
 import yaml
 from defusedxml import ElementTree
 
-from bathyscope.candidates.labels import UNNAMED
-from bathyscope.candidates.tables import Table, folded, read_table
 from bathyscope.datasets.folder import Folder, image_size
 from bathyscope.datasets.sample import Label
 from bathyscope.errors import DatasetError
+from bathyscope.vector.labels import UNNAMED
+from bathyscope.vector.tables import Table, folded, read_table
 
 Entries = Iterator[tuple[Path | str, list[Label]]]
 
@@ -65,10 +65,10 @@ def read_yolo(file: Path, folder: Folder, classes: list[str]) -> Entries:
             index, values = -1, []
         if index < 0 or not index.is_integer() or len(values) < 4 or not all(-0.5 <= value <= 1.5 for value in values):
             raise DatasetError(
-                f"{file}, line {number}: expected a class number and coordinates from 0 to 1, not {line!r}."
+                t"{file}, line {number}: expected a class number and coordinates from 0 to 1, not {line!r}."
             )
         if classes and index >= len(classes):
-            raise DatasetError(f"{file}, line {number}: class {index:g}, but the dataset names only {len(classes)}.")
+            raise DatasetError(t"{file}, line {number}: class {index:g}, but the dataset names only {len(classes)}.")
         name = None if "ignore" in folder.folders(file) else classes[int(index)] if classes else f"class_{index:g}"
         points = np.reshape(values[: len(values) // 2 * 2], (-1, 2))  # a last odd number is a confidence
         if len(points) == 2:
@@ -110,7 +110,7 @@ def read_voc(file: Path, folder: Folder, classes: list[str]) -> Entries:
 
 def _biigle_box(shape: str, numbers: list[float], name: str, point_px: float | None) -> Label:
     if shape == "Point" and point_px is None:
-        raise DatasetError("It holds points, which have no size. Pass --point-size, in pixels.")
+        raise DatasetError(t"It holds points, which have no size. Pass --point-size, in pixels.")
     if shape in ("Point", "Circle"):
         radius = numbers[2] if shape == "Circle" else (point_px or 0) / 2
         return _around(name, np.add(numbers[:2], [[-radius], [radius]]))
@@ -148,7 +148,7 @@ def read_csv(file: Path, folder: Folder, classes: list[str], point_px: float | N
             if np.isnan(box).all():  # a row with no box marks an empty image
                 continue
             if np.isnan(box).any() or not image:
-                raise DatasetError(f"{file}, line {line}: the image or part of the box is missing.")
+                raise DatasetError(t"{file}, line {line}: the image or part of the box is missing.")
             by_image[image].append(_around(name, box.reshape(2, 2)))
     for image, labels in by_image.items():
         yield folder.image_for(file, image) or image, labels

@@ -9,17 +9,19 @@ from pathlib import Path
 
 import numpy as np
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.tables import read_table
+from bathyscope.core.boxes import Array
+from bathyscope.core.files import staged, write_errors
+from bathyscope.core.messages import message
+from bathyscope.core.pictures import contact_sheet, lossless_path, save, with_boxes
 from bathyscope.datasets.reading import FACTS_FILE, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.splits import split
 from bathyscope.datasets.writing import write_dataset
-from bathyscope.detectors import runtimes
 from bathyscope.errors import DatasetError
-from bathyscope.files import staged, write_errors
-from bathyscope.imagery.pictures import contact_sheet, lossless_path, save, with_boxes
-from bathyscope.jobs.spec import Result, Settings
+from bathyscope.inference import runtimes
+from bathyscope.jobs.common import DatasetWriting
+from bathyscope.jobs.spec import Result
+from bathyscope.vector.tables import read_table
 
 PREVIEW_FILE, PREVIEWED = "preview.png", 24
 
@@ -57,8 +59,9 @@ class Maker:
     def result(self) -> Result:
         images, labels = len(self.samples), sum(len(sample.names) for sample in self.samples)
         return {
-            "message": f"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} "
-            f"there.",
+            "message": message(
+                t"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} there."
+            ),
             "output": str(self.output),
             "report": str(self.output / PREVIEW_FILE),
             "images": images,
@@ -90,7 +93,7 @@ def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, **flags: bool) -> Iterator[Maker]:
+def making(settings: DatasetWriting, classes: tuple[str, ...], gsd_m: float | None, **flags: bool) -> Iterator[Maker]:
     with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
         with ThreadPoolExecutor(runtimes.cores()) as encoders:
             maker = Maker(draft, Path(settings.output), gsd_m, flags, encoders)
@@ -98,7 +101,7 @@ def making(settings: Settings, classes: tuple[str, ...], gsd_m: float | None, **
             maker.wait()
         if not maker.samples:
             raise DatasetError(
-                "No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input."
+                t"No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input."
             )
         dataset = Dataset(maker.samples, classes)
         write_dataset(

@@ -1,7 +1,6 @@
 """Read a labelled set in whatever format its tool wrote."""
 
 import json
-import logging
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -10,15 +9,16 @@ from pathlib import Path
 import numpy as np
 from yaml import YAMLError
 
-from bathyscope.candidates.tables import read_table
+from bathyscope.core.messages import get_logger
 from bathyscope.datasets import formats
 from bathyscope.datasets.folder import Folder
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.sites import guess_sites
 from bathyscope.errors import DatasetError
-from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.sources.raster import Raster, Reading, gdal_settings
+from bathyscope.vector.tables import read_table
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 FORMAT_VERSION = 1
 FACTS_FILE, MANIFEST_FILE = "dataset.json", "manifest.csv"
@@ -55,9 +55,9 @@ def _read_labels(
                         found[image] = list(dict.fromkeys([*found.get(image, ()), *labels]))
             labelled = found | labelled
     except (ValueError, KeyError, TypeError, SyntaxError, YAMLError) as error:
-        raise DatasetError(f"Cannot read the labels in {file}: the file is cut off or damaged ({error!r}).") from error
+        raise DatasetError(t"Cannot read the labels in {file}: the file is cut off or damaged ({error!r}).") from error
     if missing:
-        log.warning("%d labelled images are missing, such as %s.", len(missing), missing[0])
+        log.warning(t"{len(missing)} labelled images are missing, such as {missing[0]}.")
     return labelled, classes
 
 
@@ -80,7 +80,7 @@ def _listed_facts(folder: Folder) -> dict[Path, dict[str, str]]:
 
 def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
     if not path.exists():
-        raise DatasetError(f"{path} does not exist.")
+        raise DatasetError(t"{path} does not exist.")
     only = path if path.is_file() and path.suffix.lower() not in (".yaml", ".yml") else None
     root = path if path.is_dir() else path.parent
     folder = Folder(root.parent if root.name.lower() in ("annotations", "labels") else root)
@@ -90,19 +90,19 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
             labelled.setdefault(image, [])
     if not labelled:
         raise DatasetError(
-            f"{path} holds {len(folder.images)} images and no labels for them. "
-            "YOLO, COCO, Pascal VOC, box CSV, masks and BIIGLE's CSV are read."
+            t"{path} holds {len(folder.images)} images and no labels for them. "
+            t"YOLO, COCO, Pascal VOC, box CSV, masks and BIIGLE's CSV are read."
         )
     if left_out := [image for image in folder.images if image not in labelled]:
         log.warning(
-            "%d images, such as %s, have no labels and are left out. If they are known to be empty, pass "
-            "--unlabelled empty.",
-            len(left_out), left_out[0],
+            t"{len(left_out)} images, such as {left_out[0]}, have no labels and are left out. If they are known to be "
+            t"empty, pass "
+            t"--unlabelled empty.",
         )  # fmt: skip
     stored = json.loads((folder.root / FACTS_FILE).read_bytes()) if (folder.root / FACTS_FILE).is_file() else {}
     stored = stored if isinstance(stored, dict) and "bathyscope_format" in stored else {}
     if stored.get("bathyscope_format", 0) > FORMAT_VERSION:
-        raise DatasetError(f"{path} was written by a newer Bathyscope. Update Bathyscope.")
+        raise DatasetError(t"{path} was written by a newer Bathyscope. Update Bathyscope.")
     listed, guessed, samples = _listed_facts(folder), guess_sites(sorted(labelled)), []
     spelling = {name.casefold(): name for name in classes}  # Crab and crab are one class
     for image, labels in sorted(labelled.items()):

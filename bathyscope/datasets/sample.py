@@ -1,14 +1,12 @@
 """A set of labelled images."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import numpy as np
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 
 Label = tuple[str | None, float, float, float, float]  # class, or None for a region to ignore; then the box in pixels
 

@@ -1,15 +1,15 @@
 """Split by site, balanced by the number of labels of each class, by images, and by strata."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
+from bathyscope.core.messages import get_logger
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.errors import DatasetError
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 TRIES = 20
 
@@ -51,7 +51,7 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
     Beside real labels, generated ones are only trained on: a score on them would say nothing.
     """
     if validation + test >= 1:
-        raise DatasetError("--validation and --test leave nothing to train on.")
+        raise DatasetError(t"--validation and --test leave nothing to train on.")
     fixed = {sample.split for sample in dataset.samples}
     shares = [0.0 if name in fixed else share for name, share in (("val", validation), ("test", test))]
     free = [sample for sample in _testable(dataset) if sample.split in ("", "train")]
@@ -63,9 +63,8 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
     trained = {sample.site for sample in samples if sample.split == "train"}
     if leaking := sorted({sample.site for sample in samples if sample.split != "train"} & trained):
         log.warning(
-            "The dataset's own split seems to put %d sites on both sides, such as %s. Its scores may flatter.",
-            len(leaking),
-            leaking[0],
+            t"The dataset's own split seems to put {len(leaking)} sites on both sides, such as {leaking[0]}. Its "
+            t"scores may flatter.",
         )
     return dataset.only(samples)
 
@@ -73,7 +72,7 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
 def fold(dataset: Dataset, folds: int, index: int, validation: float, seed: int = 0) -> Dataset:
     """One of k folds as the test set; the rest is split again into training and validation."""
     if len({sample.site for sample in _testable(dataset)}) < folds:
-        raise DatasetError(f"{folds} folds need at least as many sites. Name the sites in a manifest.csv.")
+        raise DatasetError(t"{folds} folds need at least as many sites. Name the sites in a manifest.csv.")
     parts = assign_sites(_testable(dataset), [1 / folds] * folds, seed)
     samples = [replace(sample, split="test" if parts.get(sample.site) == index else "") for sample in dataset.samples]
     return split(dataset.only(samples), validation, seed=seed)

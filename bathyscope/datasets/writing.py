@@ -7,11 +7,11 @@ from pathlib import Path
 
 import yaml
 
-from bathyscope.candidates.tables import write_csv
+from bathyscope.core.files import write_json
 from bathyscope.datasets.folder import image_size
 from bathyscope.datasets.reading import FACTS_FILE, FLAGS, FORMAT_VERSION, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.files import write_json
+from bathyscope.vector.tables import write_csv
 
 
 def _gathered(dataset: Dataset, root: Path) -> list[Sample]:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.matching import Comparison
 

@@ -4,10 +4,10 @@ import math
 
 import numpy as np
 
-from bathyscope.boxes import Array, centres, sizes
+from bathyscope.core.boxes import Array, centres, sizes
+from bathyscope.core.geodesy import lengths
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.matching import Comparison
-from bathyscope.geodesy import lengths
 
 FEWEST_HITS = 19  # with fewer, no measured error is the 95th percentile
 COVERAGE = 0.95

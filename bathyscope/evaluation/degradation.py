@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 
 
 @dataclass(frozen=True)

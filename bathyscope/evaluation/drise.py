@@ -6,17 +6,19 @@ from functools import partial
 import cv2
 import numpy as np
 
-from bathyscope.boxes import Array, centres, sizes
-from bathyscope.detectors.detector import Detector
+from bathyscope.core.boxes import Array, centres, sizes
+from bathyscope.core.progress import Progress
 from bathyscope.evaluation.heatmaps import explain
 from bathyscope.evaluation.views import CONTEXT_PX, View
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.inference.predictor import Predictor
+from bathyscope.jobs.evaluation import ExplainSettings
+from bathyscope.jobs.spec import Written
 
 GRID, KEPT = 16, 0.5
 CHUNK = 50
 
 
-def drise(view: View, detector: Detector, progress: Progress, masks: int, seed: int) -> Array:
+def drise(view: View, predictor: Predictor, progress: Progress, masks: int, seed: int) -> Array:
     half, limit = sizes(view.box).max() / 2 + CONTEXT_PX, view.image.shape[1::-1]
     (x0, y0), (x1, y1) = (np.rint(centres(view.box) + side * half).clip(0, limit).astype(int) for side in (-1, 1))
     # Black would be a shadow to a sonar model, so hidden pixels take the picture's own colour.
@@ -31,16 +33,16 @@ def drise(view: View, detector: Detector, progress: Progress, masks: int, seed: 
             mask = cv2.resize((rng.random((GRID + 1,) * 2) < KEPT).astype(np.float32), ((GRID + 1) * cell).tolist())
             mask, image = mask[dy : dy + y1 - y0, dx : dx + x1 - x0], view.image.copy()
             image[y0:y1, x0:x1] = contrast * mask[..., None] + fill
-            weight = view.likeness(detector([image])[0])
+            weight = view.likeness(predictor([image])[0])
             sums[0] += mask
             sums[1] += weight * mask
             sums[2] += weight
         return sums
 
-    if not detector.chosen:
-        detector.choose(view.image, masks * float(np.prod(limit)))
+    if not predictor.chosen:
+        predictor.choose(view.image, masks * float(np.prod(limit)))
     total = np.zeros((3, y1 - y0, x1 - x0))
-    with ThreadPoolExecutor(detector.runner.streams) as pool:
+    with ThreadPoolExecutor(predictor.runner.streams) as pool:
         for done, sums in enumerate(pool.map(chunk, range(0, masks, CHUNK)), 1):
             total += sums
             progress(min(1, done * CHUNK / masks))
@@ -51,5 +53,5 @@ def drise(view: View, detector: Detector, progress: Progress, masks: int, seed: 
     return heat
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: ExplainSettings, progress: Progress) -> Written:
     return explain(settings, partial(drise, masks=settings.masks, seed=settings.seed), progress)

@@ -1,25 +1,25 @@
 """Candidates beside labelled images."""
 
-import logging
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
-from bathyscope.boxes import Array, Boxes, polygons
-from bathyscope.candidates.fields import PIXEL_FIELDS, pixel_boxes
-from bathyscope.candidates.labels import class_column
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.store import Stored
+from bathyscope.core.boxes import Array, Boxes, polygons
+from bathyscope.core.messages import get_logger
 from bathyscope.datasets.sample import Dataset
 from bathyscope.errors import DatasetError, TableError
 from bathyscope.evaluation.imagesets import compare_in_images
 from bathyscope.evaluation.matching import Objects
 from bathyscope.evaluation.trial import Trial, chosen_rule, metres_a_unit_of, numbered, scored
-from bathyscope.jobs.spec import Settings
+from bathyscope.jobs.evaluation import EvaluateSettings
+from bathyscope.results.fields import PIXEL_FIELDS, pixel_boxes
+from bathyscope.results.store import Stored
+from bathyscope.vector.labels import class_column
+from bathyscope.vector.layer import Layer
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 
 def _samples_by_source(dataset: Dataset, sources: list[str]) -> dict[str, int]:
@@ -33,7 +33,7 @@ def _samples_by_source(dataset: Dataset, sources: list[str]) -> dict[str, int]:
         fitting = [i for i in options if dataset.samples[i].path.absolute().parts[-len(wanted) :] == wanted]
         if len(fitting := fitting or (options if len(wanted) == 1 else [])) > 1:
             raise DatasetError(
-                f"{source} could be any of {len(fitting)} labelled images. Give only the folder that was searched."
+                t"{source} could be any of {len(fitting)} labelled images. Give only the folder that was searched."
             )
         found |= dict(zip([source], fitting, strict=False))
     return found
@@ -46,12 +46,12 @@ def _pixel_layer(objects: Objects, names: Array, classes: tuple[str, ...]) -> La
     )
 
 
-def of_images(stored: Stored, dataset: Dataset, settings: Settings) -> tuple[Trial, dict[str, Path]]:
+def of_images(stored: Stored, dataset: Dataset, settings: EvaluateSettings) -> tuple[Trial, dict[str, Path]]:
     """Also returns the images, by the names that the trial gives them."""
     candidates, inputs = scored(stored.candidates), stored.record.get("inputs", {})
     if np.isnan(pixel_boxes(candidates)).any():
         raise TableError(
-            f"Labelled images can only be compared with candidates that have source and {', '.join(PIXEL_FIELDS)}."
+            t"Labelled images can only be compared with candidates that have source and {', '.join(PIXEL_FIELDS)}."
         )
     by_path = {sample.path.resolve(): index for index, sample in enumerate(dataset.samples)}
     index_of = {
@@ -59,11 +59,11 @@ def of_images(stored: Stored, dataset: Dataset, settings: Settings) -> tuple[Tri
     }
     index_of = index_of or _samples_by_source(dataset, list(inputs or set(candidates["source"].tolist())))
     if not index_of and (inputs or len(candidates)):
-        raise DatasetError("None of the labelled images is among those that were searched.")
+        raise DatasetError(t"None of the labelled images is among those that were searched.")
     used = sorted(set(index_of.values())) if inputs else list(range(len(dataset.samples)))
     if len(used) < len(dataset.samples):
         log.info(
-            "%d labelled images were not searched, and their objects are not misses.", len(dataset.samples) - len(used)
+            t"{len(dataset.samples) - len(used)} labelled images were not searched, and their objects are not misses."
         )
     position = {index: at for at, index in enumerate(used)}
     image = np.array([position.get(index_of.get(source, -1), -1) for source in candidates["source"]], int)

@@ -7,23 +7,25 @@ from typing import Any
 
 import numpy as np
 
-from bathyscope.boxes import Boxes
+from bathyscope.core.boxes import Boxes
+from bathyscope.core.messages import get_logger
+from bathyscope.core.progress import Progress, quiet
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detection.search import Found
-from bathyscope.detection.survey import Survey
-from bathyscope.detectors.model import Model
 from bathyscope.evaluation.matching import Comparison, Rule, in_images
-from bathyscope.jobs.detection import SEARCHING
-from bathyscope.jobs.spec import Progress, Settings, quiet
+from bathyscope.inference.model import Model
+from bathyscope.jobs.common import SearchSettings
+from bathyscope.jobs.spec import checked_settings
+from bathyscope.search.search import SourceResult
+from bathyscope.search.survey import Survey
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 LOWEST_CONFIDENCE = 0.001
 
 
 @contextmanager
 def without_search_log() -> Iterator[None]:
-    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("detection", "detectors")]
+    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("search", "inference", "commands.detect")]
     for logger in loggers:
         logger.setLevel(logging.ERROR)
     try:
@@ -36,7 +38,7 @@ def without_search_log() -> Iterator[None]:
 def planned_for(
     dataset: Dataset, model: Model, given: Mapping[str, Any], confidence: float = LOWEST_CONFIDENCE
 ) -> Survey:
-    survey = Survey(Settings(**{p.name: p.checked(given.get(p.name)) for p in SEARCHING}), model, confidence)
+    survey = Survey(checked_settings(SearchSettings, given), model, confidence)
     survey.plan(
         [sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m}
     )
@@ -49,7 +51,7 @@ def detect_in(
     given: Mapping[str, Any],
     progress: Progress = quiet,
     confidence: float = LOWEST_CONFIDENCE,
-) -> list[Found]:
+) -> list[SourceResult]:
     """One result for each sample."""
     with planned_for(dataset, model, given, confidence).searched(progress, whole=True) as found:
         return found
@@ -59,16 +61,15 @@ def shared_classes(true_names: tuple[str, ...], found_names: list[str]) -> tuple
     """The classes of both sides, and the number among them of each of `found_names`."""
     classes, number = list(true_names), {name.casefold().strip(): index for index, name in enumerate(true_names)}
     if len(true_names) == len(found_names) == 1 and found_names[0].casefold().strip() not in number:
-        log.info("Each side has one class, so %r is taken to mean %r.", found_names[0], true_names[0])
+        log.info(t"Each side has one class, so {found_names[0]!r} is taken to mean {true_names[0]!r}.")
         return true_names, [0]
     for index, name in enumerate(found_names):
         if f"class_{index}" in number:  # labels that have numbers and no names
             number.setdefault(name.casefold().strip(), number[f"class_{index}"])
     if found_names and true_names and not any(name.casefold().strip() in number for name in found_names):
         log.warning(
-            "No class of the candidates (%s) is a class of the truth (%s).",
-            ", ".join(found_names[:5]),
-            ", ".join(true_names[:5]),
+            t"No class of the candidates ({', '.join(found_names[:5])}) is a class of the truth "
+            t"({', '.join(true_names[:5])}).",
         )
     for name in found_names:
         if number.setdefault(name.casefold().strip(), len(classes)) == len(classes):
@@ -89,6 +90,6 @@ def compare_in_images(dataset: Dataset, boxes: list[Boxes], names: list[str], ru
     return Comparison(found, truth, classes, tuple(sites.tolist()), rule, ignored)
 
 
-def class_names(model: Model, found: list[Found]) -> list[str]:
+def class_names(model: Model, found: list[SourceResult]) -> list[str]:
     count = max([len(model.card.classes), *(int(one.boxes.label.max(initial=0)) + 1 for one in found)])
     return [model.card.class_name(index) or f"class_{index}" for index in range(count)]

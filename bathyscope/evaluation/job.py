@@ -1,36 +1,39 @@
 """`evaluate`: candidates, or a model, against the truth."""
 
+from dataclasses import replace
 from pathlib import Path
 
-from bathyscope.candidates import geopackage
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.passes import one_list
-from bathyscope.candidates.sources import Sources, source_paths
-from bathyscope.candidates.store import Stored, read_result, write_styled
-from bathyscope.candidates.style import coloured_by
-from bathyscope.candidates.vectors import read_layer, with_positions
+from bathyscope.core.files import staged_outputs, write_json
+from bathyscope.core.progress import Progress
 from bathyscope.datasets.reading import is_dataset, read_datasets
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detection.survey import Survey
-from bathyscope.detectors.model import Model
 from bathyscope.errors import SettingsError
 from bathyscope.evaluation import report, summary, trial
 from bathyscope.evaluation.image_trial import of_images
 from bathyscope.evaluation.imagesets import LOWEST_CONFIDENCE, planned_for
 from bathyscope.evaluation.layer_trial import of_layers
-from bathyscope.files import staged_outputs, write_json
-from bathyscope.imagery.inputs import list_images
-from bathyscope.jobs.models import is_model
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.inference.model import Model
+from bathyscope.inference.shipped import is_model
+from bathyscope.jobs.evaluation import EvaluateSettings
+from bathyscope.jobs.spec import Result
+from bathyscope.results.imagery import Sources, source_paths
+from bathyscope.results.passes import one_list
+from bathyscope.results.store import Stored, read_result, write_styled
+from bathyscope.results.style import coloured_by
+from bathyscope.search.survey import Survey
+from bathyscope.sources.inputs import list_images
+from bathyscope.vector import geopackage
+from bathyscope.vector.files import read_layer, with_positions
+from bathyscope.vector.layer import Layer
 
 COLOURS = {"hit": "0,200,120", "false alarm": "255,0,170", "miss": "0,229,255"}
 
 
-def _detected(model: Model, truth: Dataset | Layer, settings: Settings, progress: Progress) -> Stored:
+def _detected(model: Model, truth: Dataset | Layer, settings: EvaluateSettings, progress: Progress) -> Stored:
     if isinstance(truth, Dataset):
         survey = planned_for(truth, model, vars(settings))
     elif not settings.imagery:
-        raise SettingsError("The truth is a layer, so give the imagery to run the model on, with --imagery.")
+        raise SettingsError(t"The truth is a layer, so give the imagery to run the model on, with --imagery.")
     else:
         survey = Survey(settings, model, LOWEST_CONFIDENCE)
         survey.plan(list_images(settings.imagery))
@@ -45,7 +48,7 @@ def _detected(model: Model, truth: Dataset | Layer, settings: Settings, progress
 
 
 def _tried(
-    subject: str, truth: Dataset | Layer, settings: Settings, progress: Progress
+    subject: str, truth: Dataset | Layer, settings: EvaluateSettings, progress: Progress
 ) -> tuple[trial.Trial, float, Stored, dict[str, Path]]:
     """A model or a layer beside the truth; its operating point; its candidates; and their imagery."""
     if subject == settings.model or is_model(subject):
@@ -70,11 +73,11 @@ def _cut_at(stored: Stored, tried: trial.Trial) -> float | None:
     return weakest if 0.05 <= weakest < 1 else None
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: EvaluateSettings, progress: Progress) -> Result:
     if settings.model and settings.candidates and not settings.imagery:  # as in: evaluate survey.tif --model ...
-        settings.imagery, settings.candidates = [settings.candidates], None
+        settings = replace(settings, imagery=(settings.candidates,), candidates=None)
     if bool(settings.model) == bool(settings.candidates):
-        raise SettingsError("Give either a layer of candidates or --model.")
+        raise SettingsError(t"Give either a layer of candidates or --model.")
     trial.chosen_rule(settings)
     with staged_outputs(settings, ("output", "report", "json"), ("candidates", "truth", "baseline")) as drafts:
         if is_dataset(Path(settings.truth)):
@@ -87,7 +90,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             tried.comparison.sites,
             len(tried.truth),
         ):
-            raise SettingsError("The baseline searched another area, so the two cannot be paired.")
+            raise SettingsError(t"The baseline searched another area, so the two cannot be paired.")
         figures = summary.summarise(tried, confidence, settings.seed, baseline)
         figures |= {"cut_at": (cut := _cut_at(stored, tried)), "map_is_lower_bound": cut is not None}
         outcomes = summary.outcomes(tried, confidence) if settings.output or settings.report else tried.found

@@ -1,25 +1,25 @@
 """Candidates beside a layer of true objects."""
 
-import logging
 from dataclasses import replace
 
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, areas, centres, sizes
-from bathyscope.candidates.fields import pixel_boxes
-from bathyscope.candidates.labels import class_column
-from bathyscope.candidates.layer import Layer, texts
-from bathyscope.candidates.placing import comparable
-from bathyscope.candidates.store import Stored
+from bathyscope.core.boxes import Array, areas, centres, sizes
+from bathyscope.core.geodesy import WGS84, lengths, near_meridian, offsets_m, on_earth, project
+from bathyscope.core.messages import get_logger
 from bathyscope.errors import SettingsError, TableError
 from bathyscope.evaluation.imagesets import shared_classes
 from bathyscope.evaluation.matching import Comparison, Objects, Rule
 from bathyscope.evaluation.trial import Trial, chosen_rule, metres_a_unit_of, numbered, scored
-from bathyscope.geodesy import WGS84, lengths, near_meridian, offsets_m, on_earth, project
-from bathyscope.jobs.spec import Settings
+from bathyscope.jobs.evaluation import EvaluateSettings
+from bathyscope.results.fields import pixel_boxes
+from bathyscope.results.store import Stored
+from bathyscope.sources.placing import comparable
+from bathyscope.vector.labels import class_column
+from bathyscope.vector.layer import Layer, texts
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 
 SQUARES_A_SIDE = 6
@@ -45,7 +45,7 @@ def _sites(truth: Layer, field: str | None, true_xyxy: Array, found_xyxy: Array)
     """The names, and each true object's and candidate's number among them. They depend on the truth alone."""
     column = truth.find(field or "site")
     if column is None and field:
-        raise TableError(f"{truth.origin} has no field {field}. It has: {', '.join(truth.columns)}.")
+        raise TableError(t"{truth.origin} has no field {field}. It has: {', '.join(truth.columns)}.")
     if not len(truth):
         return ["all"], np.zeros(0, int), np.zeros(len(found_xyxy), int)
     at = centres(true_xyxy)
@@ -63,13 +63,13 @@ def _default_rule(found: Array, truth: Array, length: Array, metres_a_unit: floa
     return Rule("distance", round(float(max(typical, LEAST_DISTANCE_M / np.nan_to_num(metres_a_unit, nan=1))), 3))
 
 
-def of_layers(stored: Stored, truth: Layer, settings: Settings) -> Trial:
+def of_layers(stored: Stored, truth: Layer, settings: EvaluateSettings) -> Trial:
     candidates = scored(stored.candidates)
     candidates = candidates.rows(~shapely.is_missing(candidates.geometry))
     placed = on_earth(candidates.crs)
     if not placed and len(set(candidates["source"].tolist())) > 1:
         raise TableError(
-            "These candidates come from several images that are not on the map. Give labelled images as the truth."
+            t"These candidates come from several images that are not on the map. Give labelled images as the truth."
         )
     truth, candidates = (
         comparable(truth, placed, "The layer of candidates"),
@@ -85,9 +85,9 @@ def of_layers(stored: Stored, truth: Layer, settings: Settings) -> Trial:
             shapely.STRtree(shapely.centroid(true_shapes)).query(shapely.make_valid(searched[0]), "intersects")[1]
         ] = True
         if len(truth) and not inside.any():
-            raise TableError(f"All of {truth.origin} lies outside the area that was searched. Check its CRS.")
+            raise TableError(t"All of {truth.origin} lies outside the area that was searched. Check its CRS.")
         if not inside.all():
-            log.info("%d true objects lie outside the area that was searched, and are not misses.", (~inside).sum())
+            log.info(t"{(~inside).sum()} true objects lie outside the area that was searched, and are not misses.")
     found_xyxy, every_xyxy = shapely.bounds(found_shapes), shapely.bounds(true_shapes)
     truth, true_xyxy, true_shapes = truth.rows(inside), every_xyxy[inside], true_shapes[inside]
     found_names, found_label = numbered(class_column(candidates, None))
@@ -119,7 +119,7 @@ def of_layers(stored: Stored, truth: Layer, settings: Settings) -> Trial:
     if rule and rule.kind == "distance" and np.isfinite(unit):
         rule = replace(rule, limit=rule.limit / unit)
     if rule and rule.kind == "iou" and not (shapely.area(np.r_[found_shapes, true_shapes]) > 0).all():
-        raise SettingsError("Points have no overlap. Use --distance in place of --iou.")
+        raise SettingsError(t"Points have no overlap. Use --distance in place of --iou.")
     rule = rule or _default_rule(found_shapes, true_shapes, length, unit)
     true = objects(true_shapes, true_xyxy, true_label, true_site, np.ones(len(truth)))
     return Trial(Comparison(found, true, classes, tuple(sites), rule, outside), candidates, truth, scale)

@@ -1,15 +1,13 @@
 """Match candidates to truth as COCO does: the most confident first, each to the best truth still free."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array, areas, centres, iou, share_inside, touching
-from bathyscope.geodesy import lengths
+from bathyscope.core.boxes import Array, areas, centres, iou, share_inside, touching
+from bathyscope.core.geodesy import lengths
 
 
 @dataclass(frozen=True)

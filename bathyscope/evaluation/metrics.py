@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 from bathyscope.evaluation.matching import Comparison
 
 IOUS = np.linspace(0.5, 0.95, 10)

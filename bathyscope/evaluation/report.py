@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.sources import Sources
+from bathyscope.core.pictures import CYAN, MAGENTA, data_url
 from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.summary import Figures, hits_of
 from bathyscope.evaluation.trial import Trial
-from bathyscope.imagery.pictures import CYAN, MAGENTA, data_url
 from bathyscope.reports.charts import chart
 from bathyscope.reports.page import Html, row, table, tag, text_table, write_page
+from bathyscope.results.imagery import Sources
+from bathyscope.vector.layer import Layer
 
 RATES = ("tp", "fp", "fn", "precision", "recall", "f1")
 RATE_NAMES = ("TP", "FP", "FN", "precision", "recall", "F1")

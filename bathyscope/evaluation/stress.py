@@ -9,24 +9,26 @@ from typing import Any
 
 import numpy as np
 
+from bathyscope.core.files import staged_outputs, write_json
+from bathyscope.core.pictures import save
+from bathyscope.core.progress import Progress, part_of
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.detection.search import Found
-from bathyscope.detection.settings import load_model
-from bathyscope.detectors import runtimes
-from bathyscope.detectors.model import Model
 from bathyscope.errors import LimitError, SettingsError
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.degradation import LEVELS, Level
 from bathyscope.evaluation.imagesets import class_names, compare_in_images, detect_in, without_search_log
 from bathyscope.evaluation.trial import chosen_rule
-from bathyscope.files import staged_outputs, write_json
-from bathyscope.imagery.inputs import list_images
-from bathyscope.imagery.pictures import save
-from bathyscope.imagery.raster import Raster, Reading, gdal_settings
-from bathyscope.imagery.visibility import GRADES
-from bathyscope.jobs.spec import Progress, Result, Settings, part_of
+from bathyscope.inference import runtimes
+from bathyscope.inference.model import Model
+from bathyscope.jobs.evaluation import StressSettings
+from bathyscope.jobs.spec import Result
 from bathyscope.reports.page import table, tag, text_table, write_page
+from bathyscope.search.search import SourceResult
+from bathyscope.search.settings import load_model
+from bathyscope.sources.inputs import list_images
+from bathyscope.sources.raster import Raster, Reading, gdal_settings
+from bathyscope.sources.visibility import GRADES
 
 MAX_IMAGE_PIXELS = 2e8
 MOST_AT_ONCE = 4
@@ -38,7 +40,7 @@ def _degraded(dataset: Dataset, level: Level, reading: Reading, folder: Path, se
         with gdal_settings(), Raster(sample.path, reading) as raster:
             if np.prod(raster.size, dtype=float) > MAX_IMAGE_PIXELS:
                 raise LimitError(
-                    f"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips."
+                    t"{sample.path} is over the limit of {MAX_IMAGE_PIXELS:.0e} pixels to degrade. Cut it with chips."
                 )
             image = level.apply(raster.read((0, 0, *raster.size)).values, np.random.default_rng((seed, index)))
         return replace(sample, path=save(folder / f"{index}.tif", image))  # noise is slow to compress, for little gain
@@ -47,13 +49,13 @@ def _degraded(dataset: Dataset, level: Level, reading: Reading, folder: Path, se
         return dataset.only(list(pool.map(one, itertools.count(), dataset.samples)))
 
 
-def _visibility(found: list[Found]) -> dict[str, float]:
+def _visibility(found: list[SourceResult]) -> dict[str, float]:
     parts = [one.zones.parts() for one in found]
     area = np.array([sum(part[name].area for part in parts if name in part) for name in GRADES], float)
     return dict(zip(GRADES, (area / (area.sum() or 1)).tolist(), strict=True))
 
 
-def _levels(dataset: Dataset, model: Model, settings: Settings, progress: Progress) -> dict[str, dict[str, Any]]:
+def _levels(dataset: Dataset, model: Model, settings: StressSettings, progress: Progress) -> dict[str, dict[str, Any]]:
     levels, reading = {}, Reading(model.channels, settings.bands)
     for index, (name, level) in enumerate(LEVELS.items()):
         with tempfile.TemporaryDirectory() as folder, without_search_log():
@@ -70,7 +72,7 @@ def _levels(dataset: Dataset, model: Model, settings: Settings, progress: Progre
     return levels
 
 
-def _false_alarms(empty: Dataset, model: Model, settings: Settings, progress: Progress) -> dict[str, Any]:
+def _false_alarms(empty: Dataset, model: Model, settings: StressSettings, progress: Progress) -> dict[str, Any]:
     found = detect_in(empty, model, vars(settings), progress, settings.confidence)
     counts = np.array([len(one.boxes) for one in found])
     area_m2 = np.array([one.plan.georef.area_m2(one.zones.searched) for one in found], float).sum()
@@ -86,12 +88,13 @@ def _false_alarms(empty: Dataset, model: Model, settings: Settings, progress: Pr
     }
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: StressSettings, progress: Progress) -> Result:
     if not settings.dataset and not settings.empty:
-        raise SettingsError("Give labelled images, or --empty imagery, or both.")
+        raise SettingsError(t"Give labelled images, or --empty imagery, or both.")
     with staged_outputs(settings, ("report", "json")) as drafts:
         model, tables = load_model(settings), dict[str, Any]()
-        settings.confidence = model.card.threshold if settings.confidence is None else settings.confidence
+        if settings.confidence is None:
+            settings = replace(settings, confidence=model.card.threshold)
         dataset = with_pixel_sizes(
             read_datasets(settings.dataset, settings.unlabelled, settings.point_size), settings.image_gsd
         )

@@ -5,12 +5,12 @@ from typing import Any
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.fields import PIXEL_FIELDS
-from bathyscope.candidates.layer import Layer
+from bathyscope.core.boxes import Array
+from bathyscope.core.geodesy import lengths
 from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.trial import Trial
-from bathyscope.geodesy import lengths
+from bathyscope.results.fields import PIXEL_FIELDS
+from bathyscope.vector.layer import Layer
 
 COMMONEST = 10
 Figures = dict[str, Any]

@@ -1,18 +1,18 @@
 """Candidates beside their truth, ready to be scored."""
 
-import logging
 from dataclasses import dataclass
 
 import numpy as np
 
-from bathyscope.boxes import Array, centres, sizes
-from bathyscope.candidates.layer import Layer
+from bathyscope.core.boxes import Array, centres, sizes
+from bathyscope.core.geodesy import WGS84, offsets_m, on_earth
+from bathyscope.core.messages import get_logger
 from bathyscope.errors import SettingsError
 from bathyscope.evaluation.matching import Comparison, Rule
-from bathyscope.geodesy import WGS84, offsets_m, on_earth
-from bathyscope.jobs.spec import Settings
+from bathyscope.jobs.evaluation import Matching
+from bathyscope.vector.layer import Layer
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 
 @dataclass(frozen=True)
@@ -36,9 +36,9 @@ class Trial:
         return (offsets * scale, "m") if np.isfinite(scale).all() and len(rows) else (offsets, "px")
 
 
-def chosen_rule(settings: Settings) -> Rule | None:
+def chosen_rule(settings: Matching) -> Rule | None:
     if sum((settings.iou is not None, settings.distance is not None, settings.loose)) > 1:
-        raise SettingsError("Give only one of --iou, --distance and --loose.")
+        raise SettingsError(t"Give only one of --iou, --distance and --loose.")
     if settings.distance is not None:
         return Rule("distance", settings.distance)
     return Rule("inside") if settings.loose else Rule("iou", settings.iou) if settings.iou else None
@@ -51,7 +51,7 @@ def scored(candidates: Layer) -> Layer:
         other = candidates.find("score", "conf")
         score = np.ones(len(score)) if other is None else other.astype(float)
     if np.isnan(score).any():
-        log.info("%d rows have no confidence and are left out.", np.isnan(score).sum())
+        log.info(t"{np.isnan(score).sum()} rows have no confidence and are left out.")
     order = np.argsort(-score, kind="stable")
     return candidates.with_columns(confidence=score).rows(order[np.isfinite(score[order])])
 

@@ -6,16 +6,16 @@ from typing import Any
 
 import numpy as np
 
-from bathyscope.boxes import Array, Boxes, Rect, centres, iou, sizes
-from bathyscope.detection.plan import scales_for
-from bathyscope.detection.tiles import view_of
-from bathyscope.detectors.detector import Detector
-from bathyscope.detectors.model import Model
+from bathyscope.core.boxes import Array, Boxes, Rect, centres, iou, sizes
 from bathyscope.errors import ModelError
-from bathyscope.imagery.grid import Grid
-from bathyscope.imagery.raster import Raster
-from bathyscope.jobs.models import shipped_models
-from bathyscope.jobs.spec import Settings
+from bathyscope.inference.model import Model
+from bathyscope.inference.predictor import Predictor
+from bathyscope.inference.shipped import shipped_models
+from bathyscope.jobs.evaluation import Explaining
+from bathyscope.search.plan import scales_for
+from bathyscope.search.tiles import view_of
+from bathyscope.sources.grid import Grid
+from bathyscope.sources.raster import Raster
 
 CONTEXT_PX, LARGEST_PX = 48, 1280
 
@@ -38,13 +38,13 @@ class View:
         return np.sort((xyxy.reshape(-1, 2, 2) - self.shift) / self.scale, axis=1).reshape(xyxy.shape)
 
 
-def model_of(record: dict[str, Any], settings: Settings) -> Model:
+def model_of(record: dict[str, Any], settings: Explaining) -> Model:
     """The model that is given, or else the one that made the result."""
     used = record.get("settings", {})
     made_by = record.get("model", {})
     name = settings.model or (made_by["name"] if made_by.get("name") in shipped_models() else made_by.get("path"))
     if not name or not (settings.model or name in shipped_models() or Path(name).is_file()):
-        raise ModelError("The model that found these candidates is not to be found. Give it with --model.")
+        raise ModelError(t"The model that found these candidates is not to be found. Give it with --model.")
     return Model(
         name,
         *(
@@ -72,10 +72,10 @@ def _view(
 
 
 def best_view(
-    raster: Raster, box: Array, label: str | None, detector: Detector, gsd_m: float | None, least_px: int = 0
+    raster: Raster, box: Array, label: str | None, predictor: Predictor, gsd_m: float | None, least_px: int = 0
 ) -> View:
     """Of a model that searches several scales, at the one where it sees the candidate best."""
-    model = detector.model
+    model = predictor.model
     number = model.card.classes.index(label) if label in model.card.classes else None
     views = [_view(raster, scale, box, number, model, least_px) for scale in scales_for(raster, model.card, gsd_m, [])]
-    return views[0] if len(views) == 1 else max(views, key=lambda view: view.likeness(detector([view.image])[0]))
+    return views[0] if len(views) == 1 else max(views, key=lambda view: view.likeness(predictor([view.image])[0]))

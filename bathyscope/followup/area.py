@@ -5,18 +5,20 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.fields import blank
-from bathyscope.candidates.layer import Layer, unknown
-from bathyscope.candidates.placing import as_area, comparable, polygon_parts
-from bathyscope.candidates.vectors import read_layer
+from bathyscope.core.boxes import Array
+from bathyscope.core.files import staged_outputs
+from bathyscope.core.geodesy import WGS84, parse_crs, project
+from bathyscope.core.messages import message
+from bathyscope.core.progress import Progress
 from bathyscope.errors import LimitError
-from bathyscope.files import staged_outputs
 from bathyscope.followup.exports import export
 from bathyscope.followup.lines import axes, long_axis
-from bathyscope.followup.voyage import NOTICE, Voyage, launch_point, lines_in_order
-from bathyscope.geodesy import WGS84, parse_crs, project
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.followup.sailing import NOTICE, SailingPlan, launch_point, lines_in_order
+from bathyscope.jobs.followup import LinesResult, LinesSettings
+from bathyscope.results.fields import blank
+from bathyscope.sources.placing import as_area, comparable, polygon_parts
+from bathyscope.vector.files import read_layer
+from bathyscope.vector.layer import Layer, unknown
 
 SPACING = 1.6  # times the range
 MAX_LINES = 10_000
@@ -30,7 +32,7 @@ def covering_lines(area: shapely.Geometry, heading_deg: float, spacing_m: float,
     count = max(1, int(np.ceil((right - left) / spacing_m - 1e-9)))
     if count * sets > MAX_LINES:
         raise LimitError(
-            f"The area needs {count * sets:,} lines, and the limit is {MAX_LINES:,}. Check its CRS and --range."
+            t"The area needs {count * sets:,} lines, and the limit is {MAX_LINES:,}. Check its CRS and --range."
         )
     steps = np.arange(count) + 0.5 if sets == 1 else np.arange(2 * count + 1) / 2
     lines = []
@@ -46,7 +48,7 @@ def covering_lines(area: shapely.Geometry, heading_deg: float, spacing_m: float,
     return np.asarray(np.array(lines) @ turn)
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: LinesSettings, progress: Progress) -> LinesResult:
     launch = launch_point(settings)
     with staged_outputs(settings, ("output",), ("area",)) as drafts:
         area = as_area(comparable(read_layer(settings.area, settings.table_crs), True, "The map"))
@@ -59,11 +61,11 @@ def run(settings: Settings, progress: Progress) -> Result:
         run_in_m = settings.range / 2 if settings.run_in is None else settings.run_in
         ends = covering_lines(whole, heading, SPACING * settings.range, int(settings.coverage) // 100, run_in_m)
         lines = lines_in_order(project(ends, plane, WGS84), [None] * len(ends), launch)
-        voyage = Voyage(Layer(unknown(0, object), blank(0), WGS84), lines, launch, settings.speed)
+        voyage = SailingPlan(Layer(unknown(0, object), blank(0), WGS84), lines, launch, settings.speed)
         export(Path(settings.output), drafts["output"], voyage, settings.crs)
     distance_m = voyage.distance_m(voyage.ends)
     return {
-        "message": f"{len(lines):,} lines ({voyage.takes(distance_m)}). {NOTICE} Written to {settings.output}",
+        "message": message(t"{len(lines):,} lines ({voyage.takes(distance_m)}). {NOTICE} Written to {settings.output}"),
         "output": settings.output,
         "lines": len(lines),
         "lines_m": distance_m,

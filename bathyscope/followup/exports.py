@@ -10,20 +10,20 @@ from xml.etree.ElementTree import Element, SubElement, tostring  # XML is only w
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array
-from bathyscope.candidates import geopackage
-from bathyscope.candidates.coordinates import degrees_minutes
-from bathyscope.candidates.fields import WHOLE_FIELDS, lonlat
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.store import write_styled
-from bathyscope.candidates.style import candidate_style, line_style
-from bathyscope.candidates.tables import write_csv
+from bathyscope.core.boxes import Array
+from bathyscope.core.files import write_errors, write_json
+from bathyscope.core.geodesy import WGS84, parse_crs, project
+from bathyscope.core.pictures import encode
 from bathyscope.errors import SettingsError
-from bathyscope.files import write_errors, write_json
-from bathyscope.followup.voyage import KNOT_M_S, NOTICE, Voyage
-from bathyscope.geodesy import WGS84, parse_crs, project
-from bathyscope.imagery.pictures import encode
+from bathyscope.followup.sailing import KNOT_M_S, NOTICE, SailingPlan
 from bathyscope.reports.page import tag
+from bathyscope.results.fields import WHOLE_FIELDS, lonlat
+from bathyscope.results.store import write_styled
+from bathyscope.results.style import candidate_style, line_style
+from bathyscope.vector import geopackage
+from bathyscope.vector.coordinates import degrees_minutes
+from bathyscope.vector.layer import Layer
+from bathyscope.vector.tables import write_csv
 
 NAME_LENGTH, ROUTE_POINTS = 10, 50
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -57,7 +57,7 @@ def _described(waypoints: Layer, row: int) -> str:
     return ", ".join(filter(None, (waypoints["label"][row], waypoints["status"][row], *facts, waypoints["note"][row])))
 
 
-def _gpx(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _gpx(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     root = Element("gpx", version="1.1", creator="Bathyscope", xmlns="http://www.topografix.com/GPX/1/1")
     _child(root, "metadata", desc=NOTICE)
 
@@ -80,7 +80,7 @@ def _gpx(path: Path, voyage: Voyage, crs: str | None) -> None:
     path.write_bytes(tostring(root, "utf-8", xml_declaration=True))
 
 
-def _kmz(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _kmz(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     root, files = Element("kml", xmlns="http://www.opengis.net/kml/2.2"), {}
     document = _child(root, "Document", name=path.stem, description=NOTICE)
     waypoints, lines = (_child(document, "Folder", name=name) for name in ("waypoints", "lines"))
@@ -105,7 +105,7 @@ def _kmz(path: Path, voyage: Voyage, crs: str | None) -> None:
             archive.writestr(name, content)
 
 
-def _csv(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _csv(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     waypoints, lines = voyage.waypoints, voyage.lines
     if len(waypoints):
         minutes = {
@@ -120,19 +120,19 @@ def _csv(path: Path, voyage: Voyage, crs: str | None) -> None:
     write_csv(path, lines.columns | ends | {"WKT": shapely.to_wkt(lines.geometry, 8)})
 
 
-def _lnw(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _lnw(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     if not crs or not parse_crs(crs).is_projected:
-        raise SettingsError("A .lnw file stores no CRS. Pass --crs with the projected CRS of the HYPACK project.")
+        raise SettingsError(t"A .lnw file stores no CRS. Pass --crs with the projected CRS of the HYPACK project.")
     ends = project(voyage.ends, WGS84, parse_crs(crs))
     if np.isnan(ends).any():
-        raise SettingsError(f"The lines have no place in {parse_crs(crs).name}. Check --crs.")
+        raise SettingsError(t"The lines have no place in {parse_crs(crs).name}. Check --crs.")
     rows = [f"LNS {len(ends)}"]
     for name, points in zip(voyage.lines["name"], ends, strict=True):
         rows += ["LIN 2", *(f"PTS {x:.2f} {y:.2f}" for x, y in points), f"LNN {name}", "EOL"]
     path.write_text("\n".join(rows) + "\n", newline="\r\n")
 
 
-def _plan(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _plan(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     points = voyage.ends.reshape(-1, 2).round(8).tolist()
     common = {"type": "SimpleItem", "command": WAYPOINT_COMMAND, "frame": RELATIVE_FRAME, "autoContinue": True}
     common |= {"Altitude": 0, "AltitudeMode": 1, "AMSLAltAboveTerrain": None}
@@ -150,7 +150,7 @@ def _plan(path: Path, voyage: Voyage, crs: str | None) -> None:
     write_json(path, {**head, "mission": mission, **empty})
 
 
-def _layers(path: Path, voyage: Voyage, crs: str | None) -> None:
+def _layers(path: Path, voyage: SailingPlan, crs: str | None) -> None:
     write_styled(path, voyage.lines, "lines", line_style(), kind="LineString")
     if len(waypoints := voyage.waypoints):
         points = Layer(np.asarray(shapely.points(lonlat(waypoints))), waypoints.columns, WGS84)
@@ -158,7 +158,7 @@ def _layers(path: Path, voyage: Voyage, crs: str | None) -> None:
         write_styled(path, points, "waypoints", qml, kind="Point", whole=(*WHOLE_FIELDS, "visit"))
 
 
-EXPORTS: dict[str, Callable[[Path, Voyage, str | None], None]] = {
+EXPORTS: dict[str, Callable[[Path, SailingPlan, str | None], None]] = {
     ".gpx": _gpx,
     ".kmz": _kmz,
     ".csv": _csv,
@@ -168,6 +168,6 @@ EXPORTS: dict[str, Callable[[Path, Voyage, str | None], None]] = {
 }
 
 
-def export(output: Path, draft: Path, voyage: Voyage, crs: str | None) -> None:
+def export(output: Path, draft: Path, voyage: SailingPlan, crs: str | None) -> None:
     with geopackage.updating(output, draft), write_errors(output):
         EXPORTS[output.suffix.lower()](draft, voyage, crs)

@@ -1,16 +1,16 @@
 """Side-scan lines past each candidate, so that it lies neither under the track nor at the end of the range."""
 
-import logging
 from dataclasses import dataclass, field
 
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.layer import Layer
-from bathyscope.geodesy import lengths, moved_m, offsets_m
+from bathyscope.core.boxes import Array
+from bathyscope.core.geodesy import lengths, moved_m, offsets_m
+from bathyscope.core.messages import get_logger
+from bathyscope.vector.layer import Layer
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 BAND = (0.2, 0.9)  # the usable shares of the range
 SAME_HEADING_DEG = 20.0
@@ -134,8 +134,9 @@ def plan_lines(candidates: Layer, rules: Rules) -> list[Line]:
                     lines.append(Line(target.position, heading, side * offset, -half, half, [target.name]))
     if too_wide:
         log.warning(
-            "%d candidates, such as %s, are with their uncertainty too wide for one pass at a range of %g m. "
-            "Their lines keep clear of them and see one part each. A range of %.0f m would show each whole.",
-            len(too_wide), next(iter(too_wide)), rules.range_m, np.ceil(max(too_wide.values())),
+            t"{len(too_wide)} candidates, such as {next(iter(too_wide))}, are with their uncertainty too wide for one "
+            t"pass at a range of {rules.range_m:g} m. "
+            t"Their lines keep clear of them and see one part each. A range of {np.ceil(max(too_wide.values())):.0f} "
+            t"m would show each whole.",
         )  # fmt: skip
     return lines

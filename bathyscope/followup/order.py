@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from bathyscope.boxes import Array
-from bathyscope.geodesy import GEOD
+from bathyscope.core.boxes import Array
+from bathyscope.core.geodesy import GEOD
 
 ROUNDS = 30
 

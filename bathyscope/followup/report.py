@@ -5,20 +5,22 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.coordinates import degrees_minutes
-from bathyscope.candidates.coverage import grade_shares, searched_km2
-from bathyscope.candidates.fields import lonlat
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.placing import polygon_parts
-from bathyscope.candidates.sources import snapshots
-from bathyscope.candidates.store import GRADE_COLOURS, Stored
-from bathyscope.files import staged_outputs
+from bathyscope.core.boxes import Array
+from bathyscope.core.files import staged_outputs
+from bathyscope.core.geodesy import WGS84, offsets_m, on_earth
+from bathyscope.core.messages import message
+from bathyscope.core.pictures import data_url
+from bathyscope.core.progress import Progress
 from bathyscope.followup.choosing import choose
-from bathyscope.geodesy import WGS84, offsets_m, on_earth
-from bathyscope.imagery.pictures import data_url
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.jobs.followup import ReportResult, ReportSettings
 from bathyscope.reports.page import Html, row, table, tag, write_page
+from bathyscope.results.coverage import grade_shares, searched_km2
+from bathyscope.results.fields import lonlat
+from bathyscope.results.imagery import snapshots
+from bathyscope.results.store import GRADE_COLOURS, Stored
+from bathyscope.sources.placing import polygon_parts
+from bathyscope.vector.coordinates import degrees_minutes
+from bathyscope.vector.layer import Layer
 
 MAP_PX, MARGIN_PX, NAMED = 560, 40, 60
 CAUTION = "Candidates are leads for sonar or divers. An empty result does not prove that nothing is there."
@@ -106,7 +108,7 @@ def _contact(candidates: Layer, index: int, picture: Array | None) -> Html:
     )
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: ReportSettings, progress: Progress) -> ReportResult:
     with staged_outputs(settings, ("output",)) as drafts:
         stored = choose(settings)
         candidates, record = stored.candidates, stored.record
@@ -126,7 +128,7 @@ def run(settings: Settings, progress: Progress) -> Result:
             row(*(_contact(candidates, index, pictures.get(name)) for index, name in enumerate(candidates["name"]))),
         )
     return {
-        "message": f"{len(candidates):,} contacts. Written to {settings.output}",
+        "message": message(t"{len(candidates):,} contacts. Written to {settings.output}"),
         "output": settings.output,
         "count": len(candidates),
     }

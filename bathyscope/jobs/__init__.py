@@ -1,12 +1,18 @@
-"""Every job, declared once. QGIS imports this package, so its imports are relative."""
+"""Every job, declared once. `make reference` writes the copies for QGIS, editors and the manual."""
 
-from .datasets import CHIPS, SIMULATE, SPLIT, SYNTHESIZE
-from .detection import DEMO, DETECT, DOCTOR, INSPECT, XTF
-from .evaluation import EVALUATE, EXPLAIN, QUALITY, STRESS
-from .followup import FOLLOWUP, LINES, REPORT
-from .training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
+from typing import Any
 
-GROUPS = {
+from bathyscope.jobs.datasets import CHIPS, SPLIT, SYNTHESIZE
+from bathyscope.jobs.evaluation import EVALUATE, EXPLAIN, QUALITY, STRESS
+from bathyscope.jobs.followup import FOLLOWUP, LINES, REPORT
+from bathyscope.jobs.search import DETECT, INSPECT
+from bathyscope.jobs.selfcheck import DEMO, DOCTOR
+from bathyscope.jobs.simulation import SIMULATE
+from bathyscope.jobs.sonar import XTF
+from bathyscope.jobs.spec import Job
+from bathyscope.jobs.training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
+
+GROUPS: dict[str, tuple[Job[Any, Any], ...]] = {
     "Search": (DETECT, XTF, INSPECT),
     "Follow up": (FOLLOWUP, LINES, REPORT),
     "Evaluate": (EVALUATE, STRESS, QUALITY, EXPLAIN, GRADCAM),

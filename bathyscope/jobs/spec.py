@@ -1,142 +1,197 @@
-"""What a job is: parameters with defaults, limits and help, and the function that runs it."""
-
-from __future__ import annotations
+"""What a job is: a frozen dataclass of settings, a typed result, and the command that runs it."""
 
 import importlib
 import math
 import os
-from collections.abc import Mapping
-from dataclasses import dataclass
-from types import SimpleNamespace
-from typing import Any, Callable
+import typing
+from collections.abc import Iterable, Mapping
+from dataclasses import MISSING, dataclass, fields
+from functools import cached_property, partial
+from types import NoneType, UnionType
+from typing import Annotated, Literal, TypedDict, cast
 
-from ..errors import SettingsError
+from bathyscope.core.messages import Message
+from bathyscope.core.progress import Progress, quiet
+from bathyscope.errors import SettingsError
 
-Settings = SimpleNamespace
-Result = dict[str, Any]
-Progress = Callable[[float], None]
+type Kind = Literal[
+    "float", "int", "bool", "text", "choice", "crs", "extent", "point",
+    "raster", "model", "vector", "result", "truth", "file", "folder", "picture", "dataset", "output", "output_folder",
+]  # fmt: skip
 
-PATH_KINDS = {
-    "raster",
-    "model",
-    "vector",
-    "result",
-    "truth",
-    "file",
-    "folder",
-    "picture",
-    "dataset",
-    "output",
-    "output_folder",
-}
-LAYER_MARK, SELECTION_MARK = "|layername=", "|from="
-RECORD_KEY = "BATHYSCOPE_RUN"  # in a GeoPackage's metadata
-SENTENCE_END = r"((?<=\.) +|\n)"  # the engine's messages are translated a sentence at a time
+PATH_KINDS = (
+    "raster", "model", "vector", "result", "truth", "file", "folder", "picture", "dataset", "output", "output_folder",
+)  # fmt: skip
 NUMBER_LISTS = {"extent": 4, "point": 2}
-
-
-def quiet(fraction: float) -> None:
-    """The progress callback of a caller that shows none."""
-
-
-def part_of(progress: Progress, index: int, count: int) -> Progress:
-    """The callback for one of several equal steps."""
-    return lambda fraction: progress((index + fraction) / count)
+KIND_OF_TYPE: dict[object, Kind] = {float: "float", int: "int", bool: "bool", str: "text"}
 
 
 @dataclass(frozen=True)
-class Parameter:
-    """One setting. `kind` is a PATH_KINDS or NUMBER_LISTS key, or float, int, bool, text, choice or crs."""
+class Option:
+    """What a field of a job's settings cannot say by its name, type and default. It goes in `Annotated`."""
 
-    name: str
-    kind: str
     label: str
     help: str
-    default: Any = None
-    required: bool = False
+    kind: Kind | None = None  # default: from the field's type
     positional: bool = False
-    many: bool = False
     advanced: bool = False
     choices: tuple[str, ...] = ()  # of an output: its file endings, the default first
     minimum: float | None = None
     maximum: float | None = None
     layers: tuple[str, ...] = ()  # of an output: what a GeoPackage then holds, the main layer first
 
+
+Advanced = partial(Option, advanced=True)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Parameter(Option):
+    """One setting in full, as the command, the Python function and QGIS need it."""
+
+    name: str
+    kind: Kind
+    default: object
+    required: bool
+    many: bool
+
     @property
     def flag(self) -> str:
         return self.name.upper() if self.positional else "--" + self.name.replace("_", "-")
 
-    def checked(self, value: Any) -> Any:
-        """The value in its plain form, or the default where there is none."""
-        if value is None or (isinstance(value, (str, list, tuple)) and len(value) == 0):
+    def checked(self, value: object) -> object:
+        """The value in the type of its field, or the default where there is none."""
+        if value is None or (isinstance(value, str | list | tuple) and len(value) == 0):
             if self.required:
-                raise SettingsError(f"{self.flag} is required. {self.help}")
-            return [] if self.many else self.default
+                raise SettingsError(t"{self._named} is required. {Message(self.help)}")
+            return () if self.many else self.default
         if self.many:
-            return [self._one(item) for item in (value if isinstance(value, (list, tuple)) else [value])]
+            return tuple(map(self._one, value if isinstance(value, list | tuple) else [value]))
         return self._one(value)
 
-    def _one(self, value: Any) -> Any:
+    @property
+    def _named(self) -> Message:
+        """The flag as a message, so that a dialog can show its label instead."""
+        return Message(self.flag)
+
+    def _one(self, value: object) -> object:
         if self.kind in PATH_KINDS:
-            return self._path(os.fspath(value))
+            return self._path(value)
         if self.kind in ("float", "int"):
             return self._number(value)
         if self.kind in NUMBER_LISTS:
-            parts = value.split(",") if isinstance(value, str) else list(value)
-            if len(parts) != NUMBER_LISTS[self.kind]:
-                raise SettingsError(f"{self.flag} takes {NUMBER_LISTS[self.kind]} numbers. {self.help}")
-            return [self._number(part) for part in parts]
-        if self.kind == "choice" and value not in self.choices:
-            raise SettingsError(f"{self.flag} is one of {', '.join(self.choices)}, not {value!r}.")
+            return self._numbers(value, NUMBER_LISTS[self.kind])
+        if self.kind == "choice" and str(value) not in self.choices:
+            raise SettingsError(t"{self._named} is one of {', '.join(self.choices)}, not {value!r}.")
         if self.kind == "bool":
             return bool(value)
-        return ",".join(map(str, value)) if isinstance(value, (list, tuple)) else str(value)
+        return ",".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
-    def _path(self, path: str) -> str:
+    def _path(self, value: object) -> str:
+        if not isinstance(value, str | os.PathLike):
+            raise SettingsError(t"{self._named} takes a path, not {value!r}.")
+        path = os.fsdecode(value)
         if self.kind == "output" and not path.lower().endswith(self.choices):
-            raise SettingsError(f"{self.flag} {path} must end in one of {', '.join(self.choices)}.")
+            raise SettingsError(t"{self._named} {path} must end in one of {', '.join(self.choices)}.")
         return os.path.expanduser(path)
 
-    def _number(self, value: Any) -> float:
+    def _numbers(self, value: object, count: int) -> tuple[float, ...]:
+        items = value.split(",") if isinstance(value, str) else value
+        parts = list(items) if isinstance(items, Iterable) else [items]
+        if len(parts) != count:
+            raise SettingsError(t"{self._named} takes {count} numbers. {Message(self.help)}")
+        return tuple(map(self._number, parts))
+
+    def _number(self, value: object) -> float:
         try:
-            number = float(value)
-        except (TypeError, ValueError):
+            number = float(str(value))
+        except ValueError:
             number = math.nan
-        if not math.isfinite(number) or (self.kind == "int" and not number.is_integer()):
-            wanted = "a whole number" if self.kind == "int" else "a number"
-            raise SettingsError(f"{self.flag} takes {wanted}, not {value!r}.")
+        if self.kind == "int" and not number.is_integer():
+            raise SettingsError(t"{self._named} takes a whole number, not {value!r}.")
+        if not math.isfinite(number):
+            raise SettingsError(t"{self._named} takes a number, not {value!r}.")
         if self.minimum is not None and number < self.minimum:
-            raise SettingsError(f"{self.flag} must be at least {self.minimum:g}, not {number:g}.")
+            raise SettingsError(t"{self._named} must be at least {self.minimum:g}, not {number:g}.")
         if self.maximum is not None and number > self.maximum:
-            raise SettingsError(f"{self.flag} must be at most {self.maximum:g}, not {number:g}.")
+            raise SettingsError(t"{self._named} must be at most {self.maximum:g}, not {number:g}.")
         return int(number) if self.kind == "int" else number
 
 
+def _parameter(name: str, annotation: object, default: object) -> Parameter:
+    if typing.get_origin(annotation) is not Annotated:
+        raise TypeError(f"the setting {name} needs an Option")
+    held, option = typing.get_args(annotation)
+    if typing.get_origin(held) is UnionType:
+        (held,) = (member for member in typing.get_args(held) if member is not NoneType)
+    many = typing.get_args(held)[1:] == (...,)
+    if many:
+        held = typing.get_args(held)[0]
+    if typing.get_origin(held) is Literal:
+        derived = {"kind": "choice", "choices": typing.get_args(held)}
+    else:
+        derived = {"kind": option.kind or KIND_OF_TYPE[held]}
+    required = default is MISSING
+    default = None if required or many else default
+    return Parameter(**vars(option) | derived, name=name, default=default, required=required, many=many)
+
+
+def parameters_of(settings_type: type) -> tuple[Parameter, ...]:
+    """A class's own settings before those that it inherits, and the outputs last."""
+    by_name = {one.name: _parameter(one.name, one.type, one.default) for one in fields(settings_type)}
+    names = dict.fromkeys(name for base in settings_type.__mro__[:-1] for name in base.__annotations__)
+
+    def place(parameter: Parameter) -> tuple[bool, bool, bool]:
+        return not parameter.positional, parameter.name == "overwrite", parameter.kind.startswith("output")
+
+    return tuple(sorted((by_name[name] for name in names), key=place))
+
+
+def checked_settings[S](settings_type: type[S], given: Mapping[str, object]) -> S:
+    """Settings from values as a user gives them. Names that the class lacks are passed over."""
+    return settings_type(**{one.name: one.checked(given.get(one.name)) for one in parameters_of(settings_type)})
+
+
+class Result(TypedDict):
+    """What every job returns."""
+
+    message: str
+
+
+class Written(Result):
+    output: str
+
+
 @dataclass(frozen=True)
-class Job:
+class Job[S, R: Result]:
     """A command, a Python function and a Processing algorithm, declared once."""
 
     name: str
     title: str
     help: str
-    module: str  # has `run(settings, progress) -> Result`; imported only when the job runs
-    parameters: tuple[Parameter, ...] = ()
-    extra: str | None = None
+    settings_type: type[S]
+    result_type: type[R]
+    module: str | None = None
+    extra: str | None = None  # the optional libraries that it needs
     figures: tuple[str, ...] = ()  # the numbers in its result that Processing gives as outputs
 
-    def settings(self, given: Mapping[str, Any]) -> Settings:
-        unknown = set(given) - {parameter.name for parameter in self.parameters}
-        if unknown:
-            raise SettingsError(f"{self.name} has no setting called {', '.join(sorted(unknown))}.")
-        return Settings(**{p.name: p.checked(given.get(p.name)) for p in self.parameters})
+    @cached_property
+    def parameters(self) -> tuple[Parameter, ...]:
+        return parameters_of(self.settings_type)
 
-    def run(self, given: Mapping[str, Any], progress: Progress = quiet) -> Result:
-        settings = self.settings(given)
-        result: Result = importlib.import_module(self.module).run(settings, progress)
-        return result
+    @property
+    def description(self) -> str:
+        return "\n".join([self.help, "", *(f"{one.name}: {one.help}" for one in self.parameters)]).strip()
 
+    def settings(self, given: Mapping[str, object]) -> S:
+        if unknown := set(given) - {parameter.name for parameter in self.parameters}:
+            raise SettingsError(t"{self.name} has no setting called {', '.join(sorted(unknown))}.")
+        return checked_settings(self.settings_type, given)
 
-OVERWRITE = Parameter("overwrite", "bool", "Overwrite", "Replace the output if it exists.", default=False)
-SEED = Parameter(
-    "seed", "int", "Random seed", "The same seed gives the same draws.", default=0, minimum=0, advanced=True
-)
+    def run(self, settings: S, progress: Progress = quiet) -> R:
+        """The command's module is imported only now, since its libraries are slow to load."""
+        command = importlib.import_module(self.module or f"bathyscope.commands.{self.name}")
+        return cast(R, command.run(settings, progress))
+
+    def __call__(self, given: Mapping[str, object], progress: Progress = quiet) -> R:
+        """Check the values that a user gave, and run."""
+        return self.run(self.settings(given), progress)

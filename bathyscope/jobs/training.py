@@ -1,135 +1,197 @@
 """The jobs that make models."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Annotated, Literal
 
-from .datasets import DATASET, LABEL_READING, VALIDATION, VISIBILITY
-from .detection import DEVICE, READING, Advanced
-from .evaluation import CANDIDATES, EXPLAINING, IMAGERY
-from .spec import OVERWRITE, SEED, Job, Parameter
+from bathyscope.jobs.common import (
+    CANDIDATES,
+    DATASET,
+    DEVICE,
+    IMAGERY,
+    SEED,
+    VALIDATION,
+    VISIBILITY,
+    ImageSettings,
+    LabelReading,
+    Overwriting,
+)
+from bathyscope.jobs.evaluation import Explaining
+from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 AUGMENTATION = Advanced(
-    "augment", "text", "Augmentation",
+    "Augmentation",
     "One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, "
-    "benthic-spatial, benthic-pixel, benthic, partial, full.", default="default",
-)  # fmt: skip
-FRAMING = (
-    Advanced(
-        "preprocess", "choice", "Preprocessing", "It travels with the model. Default: none.",
-        choices=("none", "clahe", "otsu", "learned"),
-    ),
-    Advanced(
-        "colour", "choice", "Colour", "Choose grey for sonar in a false-colour palette.",
-        default="auto", choices=("auto", "grey", "colour"),
-    ),
-    *READING[1:],
-    Advanced("gsd", "float", "Pixel size of the model (m)", "Default: from the size of the objects.", minimum=1e-6),
-    Advanced(
-        "scale", "float", "Enlargement", "Images are resampled by this factor. Default: from the size of the objects.",
-        minimum=0.01, maximum=8,
-    ),
-    Advanced("crop", "int", "Crop size (px)", "Default: from the size of the objects.", minimum=64, maximum=2048),
-    VISIBILITY,
-)  # fmt: skip
-MINUTES = Parameter(
-    "minutes", "float", "Minutes", "The time that the run may take.", default=10, minimum=0.05, maximum=1e5
+    "benthic-spatial, benthic-pixel, benthic, partial, full.",
 )
-STEPS = Advanced("steps", "int", "Steps", "Train this many steps, however long they take.", minimum=1)
-NEW_MODEL = Parameter("output", "output", "Model", "The ONNX file to write.", required=True, choices=(".onnx",))
+MINUTES = Option("Minutes", "The time that the run may take.", minimum=0.05, maximum=100000.0)
+STEPS = Advanced("Steps", "Train this many steps, however long they take.", minimum=1)
+NEW_MODEL = Option("Model", "The ONNX file to write.", "output", choices=(".onnx",))
 
-TRAIN = Job(
-    "train",
-    "Train a model",
-    "Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.",
-    "bathyscope.training.job",
-    (
-        DATASET,
-        MINUTES,
-        Parameter("start", "model", "Start from", "An earlier result or a shipped model, to go on training."),
+
+@dataclass(frozen=True, kw_only=True)
+class FramingSettings(ImageSettings):
+    """How images become the crops that a network sees."""
+
+    preprocess: Annotated[
+        Literal["none", "clahe", "otsu", "learned"] | None,
+        Advanced("Preprocessing", "It travels with the model. Default: none."),
+    ] = None
+    colour: Annotated[
+        Literal["auto", "grey", "colour"], Advanced("Colour", "Choose grey for sonar in a false-colour palette.")
+    ] = "auto"
+    gsd: Annotated[
+        float | None, Advanced("Pixel size of the model (m)", "Default: from the size of the objects.", minimum=1e-06)
+    ] = None
+    scale: Annotated[
+        float | None,
         Advanced(
-            "network", "text", "Network",
-            "compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics "
-            "detector, as in yolo11n.",
+            "Enlargement",
+            "Images are resampled by this factor. Default: from the size of the objects.",
+            minimum=0.01,
+            maximum=8,
         ),
-        Advanced("pretrained", "text", "Pretrained weights", "hub, none, or a folder or file.", default="hub"),
-        AUGMENTATION,
-        *FRAMING,
-        VALIDATION,
-        *LABEL_READING,
-        STEPS,
-        Advanced("batch", "int", "Batch size", "Default: the network's.", minimum=2, maximum=1024),
-        Advanced("learning_rate", "float", "Learning rate", "Default: the network's.", minimum=1e-8, maximum=1),
-        Advanced(
-            "patience", "int", "Patience", "Stop after this many of the ten validations fall short; 0 never stops.",
-            default=4, minimum=0,
-        ),
-        DEVICE,
-        SEED,
-        NEW_MODEL,
-        OVERWRITE,
-    ),
-    figures=("map50", "f1", "threshold"),
-    extra="train",
-)  # fmt: skip
+    ] = None
+    crop: Annotated[
+        int | None, Advanced("Crop size (px)", "Default: from the size of the objects.", minimum=64, maximum=2048)
+    ] = None
+    visibility: Annotated[float, VISIBILITY] = 0.3
 
-RETRAIN = Job(
-    "retrain",
-    "Train on my review",
-    "Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, "
-    "and the rest are ignored.",
-    "bathyscope.training.retrain",
-    (
-        replace(CANDIDATES, help="A reviewed result of detect."),
-        replace(MINUTES, default=2),
-        Advanced("model", "model", "Start from", "Default: the model that found them."),
-        replace(DATASET, required=False, positional=False, advanced=True, help="More labelled images to train on."),
-        IMAGERY,
-        STEPS,
-        SEED,
-        NEW_MODEL,
-        OVERWRITE,
-    ),
-    extra="train",
-)
 
-AUGMENT = Job(
-    "augment",
-    "Preview an augmentation",
-    "Writes a contact sheet of the crops that training would show a network.",
-    "bathyscope.training.preview",
-    (
-        DATASET,
-        replace(AUGMENTATION, advanced=False),
-        *FRAMING,
-        *LABEL_READING,
-        SEED,
-        Parameter(
-            "output", "output", "Contact sheet", "The picture to write.", required=True, choices=(".png", ".jpg")
-        ),
-        OVERWRITE,
-    ),
-)
+@dataclass(frozen=True, kw_only=True)
+class GradcamSettings(Explaining):
+    pass
+
 
 GRADCAM = Job(
     "gradcam",
     "Explain by gradients",
     "Shows where a convolutional network that Bathyscope trained looks (Grad-CAM).",
-    "bathyscope.training.gradcam",
-    EXPLAINING,
+    GradcamSettings,
+    Written,
+    module="bathyscope.training.gradcam",
     extra="train",
 )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AugmentSettings(FramingSettings, LabelReading, Overwriting):
+    dataset: Annotated[tuple[str, ...], DATASET]
+    augment: Annotated[str, replace(AUGMENTATION, advanced=False)] = "default"
+    seed: Annotated[int, SEED] = 0
+    output: Annotated[str, Option("Contact sheet", "The picture to write.", "output", choices=(".png", ".jpg"))]
+
+
+AUGMENT = Job(
+    "augment",
+    "Preview an augmentation",
+    "Writes a contact sheet of the crops that training would show a network.",
+    AugmentSettings,
+    Written,
+    module="bathyscope.training.preview",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainSettings(FramingSettings, LabelReading, Overwriting):
+    dataset: Annotated[tuple[str, ...], DATASET]
+    minutes: Annotated[float, MINUTES] = 10
+    start: Annotated[
+        str | None, Option("Start from", "An earlier result or a shipped model, to go on training.", "model")
+    ] = None
+    network: Annotated[
+        str | None,
+        Advanced(
+            "Network",
+            "compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics "
+            "detector, as in yolo11n.",
+        ),
+    ] = None
+    pretrained: Annotated[str, Advanced("Pretrained weights", "hub, none, or a folder or file.")] = "hub"
+    augment: Annotated[str, AUGMENTATION] = "default"
+    validation: Annotated[float, VALIDATION] = 0.15
+    steps: Annotated[int | None, STEPS] = None
+    batch: Annotated[int | None, Advanced("Batch size", "Default: the network's.", minimum=2, maximum=1024)] = None
+    learning_rate: Annotated[
+        float | None, Advanced("Learning rate", "Default: the network's.", minimum=1e-08, maximum=1)
+    ] = None
+    patience: Annotated[
+        int, Advanced("Patience", "Stop after this many of the ten validations fall short; 0 never stops.", minimum=0)
+    ] = 4
+    device: Annotated[Literal["auto", "cpu", "gpu"], DEVICE] = "auto"
+    seed: Annotated[int, SEED] = 0
+    output: Annotated[str, NEW_MODEL]
+
+
+class TrainResult(Written):
+    report: str
+    threshold: float
+    measured_on: str
+    hit: str
+    map50: float | None
+    map50_95: float | None
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+TRAIN = Job(
+    "train",
+    "Train a model",
+    "Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.",
+    TrainSettings,
+    TrainResult,
+    module="bathyscope.training.job",
+    extra="train",
+    figures=("map50", "f1", "threshold"),
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class RetrainSettings(Overwriting):
+    candidates: Annotated[str, replace(CANDIDATES, help="A reviewed result of detect.")]
+    minutes: Annotated[float, MINUTES] = 2
+    model: Annotated[str | None, Advanced("Start from", "Default: the model that found them.", "model")] = None
+    dataset: Annotated[
+        tuple[str, ...], replace(DATASET, help="More labelled images to train on.", advanced=True, positional=False)
+    ] = ()
+    imagery: Annotated[tuple[str, ...], IMAGERY] = ()
+    steps: Annotated[int | None, STEPS] = None
+    seed: Annotated[int, SEED] = 0
+    output: Annotated[str, NEW_MODEL]
+
+
+RETRAIN = Job(
+    "retrain",
+    "Train on my review",
+    "Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest "
+    "are ignored.",
+    RetrainSettings,
+    TrainResult,
+    module="bathyscope.training.retrain",
+    extra="train",
+)
+
+
+@dataclass(frozen=True, kw_only=True)
+class StudySettings:
+    study: Annotated[str, Option("Study file", "The values to try, with seeds and folds.", "file", positional=True)]
+    data: Annotated[
+        str | None, Option("Data folder", "The paths in the file start here. Default: the file's folder.", "folder")
+    ] = None
+    output: Annotated[str, Option("Folder", "For the models and the tables.", "output_folder")]
+
+
+class StudyResult(Written):
+    report: str
+    results: dict[str, object]
+
 
 STUDY = Job(
     "study",
     "Run a study",
     "Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.",
-    "bathyscope.training.study.job",
-    (
-        Parameter(
-            "study", "file", "Study file", "The values to try, with seeds and folds.", required=True,
-            positional=True,
-        ),
-        Parameter("data", "folder", "Data folder", "The paths in the file start here. Default: the file's folder."),
-        Parameter("output", "output_folder", "Folder", "For the models and the tables.", required=True),
-    ),
+    StudySettings,
+    StudyResult,
+    module="bathyscope.training.study.job",
     extra="train",
-)  # fmt: skip
+)

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 from bathyscope.reports.page import Html, tag
 
 SIDE_PX, LEFT_PX, TOP_PX = 260, 56, 26

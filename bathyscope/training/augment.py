@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 from bathyscope.errors import SettingsError
 from bathyscope.training.effects import (
     blur,
@@ -42,7 +42,7 @@ class Policy:
     mosaic: float = 0.0  # chance
     effects: tuple[tuple[float, Effect], ...] = ()  # chance and effect
 
-    def __add__(self, other: "Policy") -> "Policy":
+    def __add__(self, other: Policy) -> Policy:
         return Policy(
             self.flip or other.flip,
             self.quarter_turns or other.quarter_turns,
@@ -115,5 +115,5 @@ POLICIES["sonar-long"] = replace(POLICIES["sonar"], rotate_deg=6)
 def policy_named(names: str) -> Policy:
     parts = [name.strip() for name in names.replace("both", "generic+water").split("+")]
     if unknown := [name for name in parts if name not in POLICIES]:
-        raise SettingsError(f"There is no augmentation called {unknown[0]!r}. Choose from {', '.join(POLICIES)}.")
+        raise SettingsError(t"There is no augmentation called {unknown[0]!r}. Choose from {', '.join(POLICIES)}.")
     return sum((POLICIES[name] for name in parts), Policy())

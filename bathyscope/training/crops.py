@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from bathyscope.boxes import Array, centres, from_centres, intersection, share_inside, sizes
+from bathyscope.core.boxes import Array, centres, from_centres, intersection, share_inside, sizes
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.detection.tiles import Tile, model_view
-from bathyscope.detectors.detector import PADDING
-from bathyscope.detectors.preprocess import preprocess
-from bathyscope.imagery.grid import Grid, warped
-from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.inference.predictor import PADDING
+from bathyscope.inference.preprocess import preprocess
+from bathyscope.search.tiles import Tile, model_view
+from bathyscope.sources.grid import Grid, warped
+from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.augment import Policy
 
 MEMORY_BYTES = 2 * 2**30
@@ -45,7 +45,7 @@ class Crop:
     origin: tuple[int, Array] | None = None  # the image and the point in it that it was cut around
     unchecked: bool = False
 
-    def within(self, frame: Array, visibility: float) -> "Crop":
+    def within(self, frame: Array, visibility: float) -> Crop:
         share = share_inside(self.boxes, frame)
         labels = np.where(share >= visibility, self.labels, -1)
         return replace(self, boxes=intersection(self.boxes, frame)[share > 0], labels=labels[share > 0])

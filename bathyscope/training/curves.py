@@ -4,7 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
-from bathyscope.detectors.card import Card
+from bathyscope.inference.card import Card
 from bathyscope.reports.charts import chart
 from bathyscope.reports.page import row, table, tag, write_page
 

@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 from numpy.random import Generator
 
-from bathyscope.boxes import Array
+from bathyscope.core.boxes import Array
 
 
 def _smooth_noise(shape: tuple[int, ...], cells: int, rng: Generator) -> Array:

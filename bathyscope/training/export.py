@@ -9,11 +9,11 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from bathyscope.boxes import Array
-from bathyscope.detectors.card import METADATA_KEY, Card
-from bathyscope.detectors.checks import misfit
-from bathyscope.detectors.model import Model
+from bathyscope.core.boxes import Array
 from bathyscope.errors import ModelError
+from bathyscope.inference.card import METADATA_KEY, Card
+from bathyscope.inference.checks import misfit
+from bathyscope.inference.model import Model
 from bathyscope.training.networks.base import Network, as_tensor
 
 OPSET = 17
@@ -85,7 +85,7 @@ def export(network: Network, path: Path, card: Card, examples: list[Array]) -> N
         score, px = misfit(*(model.decode(outputs, 0, image.shape[1::-1], 0.0, raw=True) for outputs in (ours, theirs)))
         if score or px:
             raise ModelError(
-                f"The ONNX export differs from the trained network, by {score:.3f} in score and {px:.2f} px."
+                t"The ONNX export differs from the trained network, by {score:.3f} in score and {px:.2f} px."
             )
 
 

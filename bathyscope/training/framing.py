@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from bathyscope.boxes import sizes
+from bathyscope.core.boxes import sizes
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detectors.model import Model
-from bathyscope.imagery.raster import Raster, Reading, gdal_settings
-from bathyscope.jobs.spec import Settings
+from bathyscope.inference.model import Model
+from bathyscope.jobs.training import FramingSettings
+from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.crops import Framing
 
 TYPICAL_PX, SMALL_PX, TINY_PX = 28.0, 16.0, 11.0  # what a typical and a small object need; what a small one must have
@@ -24,7 +24,7 @@ def _is_grey(dataset: Dataset) -> bool:
     return True
 
 
-def choose_framing(dataset: Dataset, settings: Settings, start: Model | None = None) -> Framing:
+def choose_framing(dataset: Dataset, settings: FramingSettings, start: Model | None = None) -> Framing:
     earlier = start.card if start else None
     known = [sample.gsd_m for sample in dataset.samples if sample.gsd_m]
     native_m = float(np.median(known)) if known else None

@@ -6,13 +6,15 @@ import cv2
 import numpy as np
 import torch
 
-from bathyscope.boxes import Array, iou
-from bathyscope.detectors.detector import Detector
-from bathyscope.detectors.model import Model
+from bathyscope.core.boxes import Array, iou
+from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
 from bathyscope.evaluation.heatmaps import explain
 from bathyscope.evaluation.views import View
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.inference.model import Model
+from bathyscope.inference.predictor import Predictor
+from bathyscope.jobs.spec import Written
+from bathyscope.jobs.training import GradcamSettings
 from bathyscope.training import export, networks
 from bathyscope.training.networks.base import Blueprint, Network, as_tensor
 
@@ -30,12 +32,12 @@ def _rebuilt(model: Model) -> Network:
         if network.looking_layers() and export.load_weights(network, model.path) > 0.9:
             return network.eval()
     raise ModelError(
-        f"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model."
+        t"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model."
     )
 
 
-def gradcam(view: View, detector: Detector, progress: Progress) -> Array:
-    model, network, image = detector.model, _rebuilt(detector.model), detector.fitted(view.image)[0]
+def gradcam(view: View, predictor: Predictor, progress: Progress) -> Array:
+    model, network, image = predictor.model, _rebuilt(predictor.model), predictor.fitted(view.image)[0]
     features: list[torch.Tensor] = []
     hooks = [
         layer.register_forward_hook(lambda _, given, output: features.append(output))
@@ -59,5 +61,5 @@ def gradcam(view: View, detector: Detector, progress: Progress) -> Array:
     return heat[: view.image.shape[0], : view.image.shape[1]]
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: GradcamSettings, progress: Progress) -> Written:
     return explain(settings, gradcam, progress)

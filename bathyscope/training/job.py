@@ -1,6 +1,5 @@
 """`train`: from labelled images to a model that `detect` runs with no further settings."""
 
-import logging
 import time
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -10,21 +9,23 @@ import numpy as np
 import torch
 
 from bathyscope import __version__
-from bathyscope.boxes import sizes
-from bathyscope.candidates.tables import write_csv
+from bathyscope.core.boxes import sizes
+from bathyscope.core.files import cache_folder, fingerprint, key_of, staged
+from bathyscope.core.messages import get_logger, message
+from bathyscope.core.progress import Progress
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detection.search import Found
-from bathyscope.detectors import runtimes
-from bathyscope.detectors.card import Card
-from bathyscope.detectors.model import Model
 from bathyscope.errors import DatasetError, ModelError, SettingsError
 from bathyscope.evaluation import calibration, metrics
 from bathyscope.evaluation.imagesets import compare_in_images, detect_in, without_search_log
 from bathyscope.evaluation.matching import Rule
-from bathyscope.files import cache_folder, fingerprint, key_of, staged
-from bathyscope.jobs.spec import Progress, Result, Settings
+from bathyscope.inference import runtimes
+from bathyscope.inference.card import Card
+from bathyscope.inference.model import Model
+from bathyscope.jobs.spec import Result
+from bathyscope.jobs.training import TrainResult, TrainSettings
+from bathyscope.search.search import SourceResult
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crops, Framing
@@ -33,8 +34,9 @@ from bathyscope.training.framing import choose_framing
 from bathyscope.training.loop import Schedule, Trainer
 from bathyscope.training.networks.base import Blueprint, Network
 from bathyscope.training.preview import write_sheet
+from bathyscope.vector.tables import write_csv
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 FREE_TILE_PX = 1024
 UNCHECKED_THRESHOLD = 0.5
@@ -45,11 +47,11 @@ KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
 def _device(wanted: str) -> str:
     gpu = "cuda" if torch.cuda.is_available() else "mps" if torch.backends.mps.is_available() else None
     if wanted == "gpu" and gpu is None:
-        raise SettingsError("--device gpu: PyTorch finds no GPU here. Pass --device cpu.")
+        raise SettingsError(t"--device gpu: PyTorch finds no GPU here. Pass --device cpu.")
     return gpu if gpu and wanted != "cpu" else "cpu"
 
 
-def _network(settings: Settings, dataset: Dataset, framing: Framing, earlier: Model | None) -> Network:
+def _network(settings: TrainSettings, dataset: Dataset, framing: Framing, earlier: Model | None) -> Network:
     name = settings.network or (earlier and earlier.card.training.get("network")) or "compact"
     pretrained = "none" if earlier else settings.pretrained
     torch.manual_seed(settings.seed)
@@ -57,7 +59,7 @@ def _network(settings: Settings, dataset: Dataset, framing: Framing, earlier: Mo
         Blueprint(name, dataset.classes, framing.channels, framing.crop_px, pretrained, framing.preprocess == "learned")
     )
     if earlier and export.load_weights(network, earlier.path) < 0.9:
-        raise ModelError(f"{earlier.name} is not a {name} network that Bathyscope trained, so --start cannot use it.")
+        raise ModelError(t"{earlier.name} is not a {name} network that Bathyscope trained, so --start cannot use it.")
     return network
 
 
@@ -77,7 +79,7 @@ def _first_card(network: Network, dataset: Dataset, framing: Framing) -> Card:
 
 
 def _position_error(
-    held_out: Dataset, found: list[Found], threshold: float, framing: Framing
+    held_out: Dataset, found: list[SourceResult], threshold: float, framing: Framing
 ) -> tuple[float | None, float]:
     """Loose boxes say nothing about the centre."""
     tight = held_out.only([replace(s, labels=() if s.loose else s.labels, loose=False) for s in held_out.samples])
@@ -113,13 +115,13 @@ def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, indep
     )
 
 
-def _checkpoint(dataset: Dataset, settings: Settings, earlier: Model | None) -> Path:
+def _checkpoint(dataset: Dataset, settings: TrainSettings, earlier: Model | None) -> Path:
     samples = [(fingerprint(sample.path), sample.labels, sample.split) for sample in dataset.samples]
     identity = (__version__, samples, earlier and earlier.digest, vars(settings) | {"overwrite": None, "output": None})
     return cache_folder("training") / f"{key_of(identity)}.pt"
 
 
-def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) -> Card:
+def train(dataset: Dataset, settings: TrainSettings, path: Path, progress: Progress) -> Card:
     """Train on a dataset that is already split, and write the model with its curves and manifest."""
     began, policy, device = time.monotonic(), policy_named(settings.augment), _device(settings.device)
     torch.set_num_threads(runtimes.cores())
@@ -127,19 +129,19 @@ def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) 
     dataset = with_pixel_sizes(dataset, settings.image_gsd)
     training, held_out = splits.part(dataset, "train"), splits.part(dataset, "val")
     if not any(sample.names for sample in training.samples):
-        raise DatasetError("The training part holds no labelled objects. Label more images, or lower --validation.")
+        raise DatasetError(t"The training part holds no labelled objects. Label more images, or lower --validation.")
     if not (independent := any(sample.names for sample in held_out.samples)):
         log.warning(
-            "No second site has labels, so the model is measured on its own training images. Its scores will flatter."
+            t"No second site has labels, so the model is measured on its own training images. Its scores will flatter."
         )
         held_out = training
     earlier = Model(settings.start) if settings.start else None
     framing = choose_framing(training, settings, earlier)
     network = _network(settings, dataset, framing, earlier)
     log.info(
-        "Training %s on %s: %d images, %d more to validate, at %g times their size, in crops of %d px.",
-        network.blueprint.name, device, len(training.samples), len(held_out.samples) * independent, framing.scale,
-        framing.crop_px,
+        t"Training {network.blueprint.name} on {device}: {len(training.samples)} images, "
+        t"{len(held_out.samples) * independent} more to validate, at {framing.scale:g} times their size, in crops of "
+        t"{framing.crop_px} px.",
     )  # fmt: skip
     crops = Crops(training, framing, policy)
     write_sheet(path.with_suffix(".crops.jpg"), crops, settings.seed)
@@ -179,7 +181,7 @@ def train(dataset: Dataset, settings: Settings, path: Path, progress: Progress) 
     return card
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: TrainSettings, progress: Progress) -> TrainResult:
     with staged(settings.output, settings.overwrite) as draft:
         dataset = read_datasets(settings.dataset, settings.unlabelled, settings.point_size)
         card = train(splits.split(dataset, settings.validation, seed=settings.seed), settings, draft, progress)
@@ -189,8 +191,10 @@ def run(settings: Settings, progress: Progress) -> Result:
 def outcome(card: Card, output: str) -> Result:
     accuracy = card.accuracy
     return {
-        "message": f"AP50 {accuracy['map50']:.3f} and F1 {accuracy['f1']:.3f} at confidence {card.threshold:g}, on "
-        f"{accuracy['measured_on']}. Written to {output}",
+        "message": message(
+            t"AP50 {accuracy['map50']:.3f} and F1 {accuracy['f1']:.3f} at confidence {card.threshold:g}, on "
+            t"{accuracy['measured_on']}. Written to {output}"
+        ),
         "output": output,
         "report": str(Path(output).with_suffix(".curves.html")),
         "threshold": card.threshold,

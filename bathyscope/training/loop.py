@@ -1,7 +1,6 @@
 """Fit a network within a budget of time or steps, keeping the state that validates best."""
 
 import copy
-import logging
 import math
 import time
 from dataclasses import dataclass, field
@@ -11,17 +10,18 @@ from typing import Any
 import numpy as np
 import torch
 
-from bathyscope.detectors.card import Card
-from bathyscope.detectors.decoders import DECODERS
-from bathyscope.detectors.decoders.request import Request
+from bathyscope.core.messages import get_logger
+from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.matching import Comparison, Rule, in_images
-from bathyscope.jobs.spec import Progress
+from bathyscope.inference.card import Card
+from bathyscope.inference.decoders import DECODERS
+from bathyscope.inference.decoders.request import Request
 from bathyscope.training.crops import Crop, Crops
 from bathyscope.training.networks.base import Network, as_tensor
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 ROUNDS = 10  # validations in a run
 WARM_UP = 0.04
@@ -97,7 +97,7 @@ class Trainer:
             for name, part in self._parts().items():
                 part.load_state_dict(stored[name])
             self.state = State(**stored["state"])
-            log.info("Resuming an earlier run at step %d.", self.state.step)
+            log.info(t"Resuming an earlier run at step {self.state.step}.")
 
     def _parts(self) -> dict[str, Any]:
         return {"network": self.network, "average": self.average, "optimizer": self.optimizer}
@@ -120,7 +120,7 @@ class Trainer:
             group["lr"] = self.schedule.learning_rate * rate
         loss = self.network.loss(as_tensor([crop.image for crop in crops], self.device), crops)
         if not torch.isfinite(loss):
-            raise ModelError("Training diverged: the loss is not a number. Lower --learning-rate.")
+            raise ModelError(t"Training diverged: the loss is not a number. Lower --learning-rate.")
         self.optimizer.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0, foreach=True)
@@ -134,13 +134,13 @@ class Trainer:
         state = self.state
         scores = validate(self.average, held_out, rule)
         state.history.append({"step": state.step, "seconds": state.seconds, "loss": float(np.mean(losses)), **scores})
-        log.info("Step %(step)d, %(seconds).0f s: loss %(loss).3f, validation AP50 %(ap50).3f.", state.history[-1])
+        log.info(t"Step %(step)d, %(seconds).0f s: loss %(loss).3f, validation AP50 %(ap50).3f.")
         fitness = np.array([entry["fitness"] for entry in state.history])
         kept = np.flatnonzero(fitness >= fitness.max() - AS_GOOD)[-1]
         if kept == len(fitness) - 1:
             state.best = copy.deepcopy(self.average.state_dict())
         if stop := 0 < self.schedule.patience <= len(fitness) - 1 - kept:
-            log.info("Stopping early: validation has been below its best for %d rounds.", self.schedule.patience)
+            log.info(t"Stopping early: validation has been below its best for {self.schedule.patience} rounds.")
         return not stop
 
     def fit(self, crops: Crops, held_out: list[Crop], rule: Rule, progress: Progress) -> Network:

@@ -1,6 +1,5 @@
 """`retrain`: go on training a model on an analyst's review of its candidates."""
 
-import logging
 import tempfile
 from collections import defaultdict
 from dataclasses import replace
@@ -9,27 +8,28 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from bathyscope.boxes import Array, centres, intersection, share_inside
-from bathyscope.candidates.fields import statuses
-from bathyscope.candidates.labels import class_column
-from bathyscope.candidates.layer import only_where
-from bathyscope.candidates.sources import Sources, source_paths
-from bathyscope.candidates.store import Stored, read_result
+from bathyscope.core.boxes import Array, centres, intersection, share_inside
+from bathyscope.core.files import staged
+from bathyscope.core.messages import get_logger
+from bathyscope.core.pictures import save_lossless
+from bathyscope.core.progress import Progress
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Dataset, Sample, label
-from bathyscope.detectors.detector import Detector
-from bathyscope.detectors.model import Model
 from bathyscope.errors import DatasetError, ImageryError, ModelError
 from bathyscope.evaluation.views import best_view, model_of
-from bathyscope.files import staged
-from bathyscope.imagery.pictures import save_lossless
-from bathyscope.jobs.spec import Progress, Result, Settings
-from bathyscope.jobs.training import TRAIN
+from bathyscope.inference.model import Model
+from bathyscope.inference.predictor import Predictor
+from bathyscope.jobs.training import TRAIN, RetrainSettings, TrainResult
+from bathyscope.results.fields import statuses
+from bathyscope.results.imagery import Sources, source_paths
+from bathyscope.results.store import Stored, read_result
 from bathyscope.training.export import write_card
 from bathyscope.training.job import outcome, train
+from bathyscope.vector.labels import class_column
+from bathyscope.vector.layer import only_where
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 MOST_CHIPS = 5000
 GENTLE_RATE = 4e-4  # a few corrections must not make it forget what it knew
@@ -47,8 +47,8 @@ def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: i
         if found := sources.locate(candidates, row):
             by_source[found[0]][row] = found[1]
         elif row in decided:
-            raise ImageryError(f"The imagery of {candidates['name'][row]} is not to be found. Give it with --imagery.")
-    samples, detector, side_px = list[Sample](), Detector(model, 0.01), int(1.5 * model.card.training["crop_px"])
+            raise ImageryError(t"The imagery of {candidates['name'][row]} is not to be found. Give it with --imagery.")
+    samples, predictor, side_px = list[Sample](), Predictor(model, 0.01), int(1.5 * model.card.training["crop_px"])
     for source, located in by_source.items():
         rows = np.array([row for row in located if status[row] != "rejected"], int)
         boxes = np.array([located[row] for row in rows]).reshape(-1, 4)
@@ -57,7 +57,7 @@ def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: i
                 sources.raster(source),
                 located[row],
                 None,
-                detector,
+                predictor,
                 stored.record.get("settings", {}).get("gsd"),
                 side_px,
             )
@@ -83,21 +83,21 @@ def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: i
     return samples
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: RetrainSettings, progress: Progress) -> TrainResult:
     with staged(settings.output, settings.overwrite) as draft, tempfile.TemporaryDirectory() as folder:
         stored = read_result(settings.candidates)
         model, status = model_of(stored.record, settings), statuses(stored.candidates)
         if "network" not in model.card.training:
             raise ModelError(
-                f"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train."
+                t"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train."
             )
         confirmed, rejected = (int((status == name).sum()) for name in ("confirmed", "rejected"))
         if not confirmed:
             raise DatasetError(
-                f"Nothing in {settings.candidates} is confirmed. A model that is only shown mistakes learns to find "
-                f"nothing."
+                t"Nothing in {settings.candidates} is confirmed. A model that is only shown mistakes learns to find "
+                t"nothing."
             )
-        log.info("Training on %d confirmed and %d rejected candidates.", confirmed, rejected)
+        log.info(t"Training on {confirmed} confirmed and {rejected} rejected candidates.")
         with Sources(
             source_paths(stored.record, settings.candidates, settings.imagery), stored.record, model.channels
         ) as sources:

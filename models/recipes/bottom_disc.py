@@ -9,9 +9,9 @@ import shapely
 from affine import Affine
 from common import Kitchen, cook
 
-from bathyscope.candidates.layer import Layer
-from bathyscope.candidates.vectors import write_layer
-from bathyscope.detectors.card import Card
+from bathyscope.inference.card import Card
+from bathyscope.vector.files import write_layer
+from bathyscope.vector.layer import Layer
 
 GSD_M = 0.05
 WATER = 1

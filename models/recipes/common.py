@@ -9,11 +9,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from bathyscope.core.progress import quiet
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.detectors.card import Card
+from bathyscope.inference.card import Card
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.spec import quiet
 from bathyscope.training.export import write_card
 from bathyscope.training.job import train
 
@@ -34,7 +34,7 @@ class Kitchen:
     def generate(self, job: str, split: str = "train", /, **settings: Any) -> list[Sample]:
         """Each call gets a seed of its own. These backgrounds are known to hold no real object."""
         seed = len(list(self.scratch.iterdir()))
-        JOBS[job].run({"seed": seed, "output": self.scratch / str(seed), **settings})
+        JOBS[job]({"seed": seed, "output": self.scratch / str(seed), **settings})
         return [
             replace(sample, split=split, unchecked=False)
             for sample in read_datasets([self.scratch / str(seed)]).samples

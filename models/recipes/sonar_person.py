@@ -6,7 +6,7 @@ from common import AALTONEN, Kitchen, cook
 
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Sample
-from bathyscope.detectors.card import Card
+from bathyscope.inference.card import Card
 
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
 HELD_OUT = {"person": (*range(46, 58), *range(194, 206)), "empty": range(60, 84)}  # whole runs of frames

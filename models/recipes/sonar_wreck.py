@@ -7,9 +7,9 @@ import numpy as np
 from common import AALTONEN, Kitchen, cook
 
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.detectors.card import Card
-from bathyscope.detectors.model import Model
 from bathyscope.evaluation.imagesets import detect_in
+from bathyscope.inference.card import Card
+from bathyscope.inference.model import Model
 from bathyscope.training.export import write_card
 
 GSD_M = 0.1

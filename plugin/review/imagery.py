@@ -18,8 +18,8 @@ from qgis.core import (
     QgsVectorLayer,
 )  # fmt: skip
 
-from ...bathyscope.jobs.spec import RECORD_KEY
 from ...processing_provider.sources import file_of, is_plain_image
+from ..declarations import RECORD_KEY
 
 KEPT_OPEN = 64
 

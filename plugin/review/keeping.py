@@ -9,8 +9,8 @@ from pathlib import Path
 
 from qgis.core import QgsDataProvider, QgsProcessingUtils, QgsProject, QgsVectorFileWriter, QgsVectorLayer
 
-from ...bathyscope.jobs.spec import LAYER_MARK
 from ...processing_provider.sources import file_of
+from ..declarations import LAYER_MARK
 from ..resources import tr
 from .decisions import NotSaved
 from .imagery import read_record

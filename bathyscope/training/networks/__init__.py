@@ -21,8 +21,8 @@ def build(blueprint: Blueprint) -> Network:
     family = next((where for start, where in FAMILIES.items() if blueprint.name.startswith(start)), None)
     if family is None:
         raise SettingsError(
-            f"There is no network called {blueprint.name!r}. Choose compact, compact-light, csc-yolo, "
-            "deformable-detr, faster-rcnn, or an Ultralytics detector such as yolo11n or rtdetr-l."
+            t"There is no network called {blueprint.name!r}. Choose compact, compact-light, csc-yolo, "
+            t"deformable-detr, faster-rcnn, or an Ultralytics detector such as yolo11n or rtdetr-l."
         )
     kind = getattr(importlib.import_module(f"{__name__}.{family[0]}"), family[1])
     try:
@@ -31,8 +31,8 @@ def build(blueprint: Blueprint) -> Network:
         if blueprint.pretrained == "none":
             raise
         raise ModelError(
-            f"The pretrained weights of {blueprint.name} cannot be had from {blueprint.pretrained} "
-            f"({str(error).strip().splitlines()[0]}). Pass --pretrained with a folder that holds them, or "
-            f"--pretrained none."
+            t"The pretrained weights of {blueprint.name} cannot be had from {blueprint.pretrained} "
+            t"({str(error).strip().splitlines()[0]}). Pass --pretrained with a folder that holds them, or "
+            t"--pretrained none."
         ) from error
     return network

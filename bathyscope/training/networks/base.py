@@ -9,9 +9,9 @@ import timm
 import torch
 from torch import Tensor, nn
 
-from bathyscope.boxes import centres, sizes
-from bathyscope.detectors.card import IMAGENET
+from bathyscope.core.boxes import centres, sizes
 from bathyscope.errors import SettingsError
+from bathyscope.inference.card import IMAGENET
 from bathyscope.training.crops import Crop
 
 
@@ -80,7 +80,7 @@ def as_shares(crop: Crop, device: Any) -> tuple[Tensor, Tensor]:
 
 def as_imagenet(images: Tensor) -> Tensor:
     if images.shape[1] not in (1, 3):
-        raise SettingsError("This network takes one band or three. Pass --bands, or use the compact network.")
+        raise SettingsError(t"This network takes one band or three. Pass --bands, or use the compact network.")
     mean, std = (images.new_tensor(IMAGENET[name])[:, None, None] for name in ("mean", "std"))
     return (images - mean) / std
 

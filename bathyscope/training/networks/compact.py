@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torch.nn import functional
 from torchvision.ops import generalized_box_iou_loss
 
-from bathyscope.boxes import Array, centres, sizes
-from bathyscope.detectors.decoders.compact import CELL_PX, UNIT_PX
+from bathyscope.core.boxes import Array, centres, sizes
+from bathyscope.inference.decoders.compact import CELL_PX, UNIT_PX
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, from_timm
 

@@ -1,6 +1,5 @@
 """CSC-YOLO (Jiao, Xu and Guo, 2025): YOLOv8n with three changes. csc-yolo-no-cgb-no-c2pc switches two off."""
 
-import logging
 import re
 from pathlib import Path
 from typing import Any
@@ -9,10 +8,11 @@ import torch
 from torch import Tensor, nn
 from ultralytics.nn.modules import C2f, Conv, Detect
 
+from bathyscope.core.messages import get_logger
 from bathyscope.errors import SettingsError
 from bathyscope.training.networks.yolo import Yolo
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 DOWNSAMPLING, NECK = (1, 3, 5, 7), range(10, 22)
 HEAD_WIDTH = 64
@@ -95,7 +95,7 @@ class CscYolo(Yolo):
     def _detector(self, kind: type, name: str | None = None) -> Any:
         name = self.blueprint.name
         if not re.fullmatch(r"csc-yolo(-no-(cgb|scgd|c2pc))*", name):
-            raise SettingsError(f"There is no network {name}. After csc-yolo may come -no-cgb, -no-scgd and -no-c2pc.")
+            raise SettingsError(t"There is no network {name}. After csc-yolo may come -no-cgb, -no-scgd and -no-c2pc.")
         detector = super()._detector(kind, "yolov8n")
         layers = detector.model
         for index in DOWNSAMPLING if "-no-cgb" not in name else ():
@@ -109,5 +109,5 @@ class CscYolo(Yolo):
     def _weights(self) -> Path | None:
         if self.blueprint.pretrained != "hub":
             return super()._weights()
-        log.info("No weights are published for CSC-YOLO, so it starts from random ones.")
+        log.info(t"No weights are published for CSC-YOLO, so it starts from random ones.")
         return None

@@ -11,8 +11,8 @@ from ultralytics.nn.tasks import DetectionModel, RTDETRDetectionModel, load_chec
 from ultralytics.utils.downloads import attempt_download_asset
 from ultralytics.utils.events import events
 
+from bathyscope.core.files import cache_folder
 from bathyscope.errors import SettingsError
-from bathyscope.files import cache_folder
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, as_shares, without_ignored
 
@@ -45,7 +45,7 @@ class Yolo(Network):
                 verbose=False,
             )
         except FileNotFoundError:
-            raise SettingsError(f"Ultralytics {ultralytics_version} has no detector called {blueprint.name}.") from None
+            raise SettingsError(t"Ultralytics {ultralytics_version} has no detector called {blueprint.name}.") from None
 
     def _weights(self) -> Path | None:
         source, file = self.blueprint.pretrained, f"{self.blueprint.name}.pt"

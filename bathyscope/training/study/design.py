@@ -8,7 +8,8 @@ from typing import Any
 
 from bathyscope.errors import SettingsError
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.detection import SEARCHING
+from bathyscope.jobs.common import SearchSettings
+from bathyscope.jobs.spec import parameters_of
 from bathyscope.training.augment import policy_named
 
 Values = dict[str, dict[str, Any]]  # by section, then by setting
@@ -18,7 +19,7 @@ SECTIONS: dict[str, dict[str, Any]] = {
     "use": {"datasets": None},
     "chips": {p.name: p for p in JOBS["chips"].parameters if p.name in ("size", "overlap", "visibility")},
     "train": {p.name: p for p in JOBS["train"].parameters if p.name not in FIXED},
-    "detect": {p.name: p for p in SEARCHING},
+    "detect": {p.name: p for p in parameters_of(SearchSettings)},
 }
 DATA_DEFAULTS = {"real": None, "test": 0.25, "validation": 0.15, "loose": False, "unlabelled": "skip", "iou": 0.5}
 MAX_RUNS = 10_000
@@ -36,7 +37,7 @@ class Study:
 
 def _known(given: dict[str, Any], allowed: Any, where: str) -> None:
     if unknown := set(given) - set(allowed):
-        raise SettingsError(f"{where} has no setting called {min(unknown)}. It takes: {', '.join(allowed)}.")
+        raise SettingsError(t"{where} has no setting called {min(unknown)}. It takes: {', '.join(allowed)}.")
 
 
 def _checked(values: Values, datasets: dict[str, Any]) -> Values:
@@ -71,8 +72,8 @@ def _variants(stored: dict[str, Any]) -> dict[str, Values]:
             name = ", ".join(filter(None, [extra.get("name"), *varied])) or "as given"
             if name in variants or len(variants) > MAX_RUNS:
                 raise SettingsError(
-                    f"The variant {name!r} comes twice, or there are more than {MAX_RUNS:,}. Give each [[variant]] "
-                    f"a name."
+                    t"The variant {name!r} comes twice, or there are more than {MAX_RUNS:,}. Give each [[variant]] "
+                    t"a name."
                 )
             values = {section: {k: v for (where, k), v in chosen.items() if where == section} for section in SECTIONS}
             variants[name] = _checked(values, stored.get("datasets", {}))
@@ -95,9 +96,9 @@ def read_study(path: Path) -> Study:
             _variants(stored),
         )
     except (SettingsError, ValueError, TypeError, AttributeError) as error:
-        raise SettingsError(f"Cannot use {path}. {error}") from error
+        raise SettingsError(t"Cannot use {path}. {error}") from error
     if not data["real"] or not seeds or not study.variants:
         raise SettingsError(
-            f'{path} needs at least one seed, one value of each setting, and real = "FOLDER" under [data].'
+            t'{path} needs at least one seed, one value of each setting, and real = "FOLDER" under [data].'
         )
     return study

@@ -1,28 +1,29 @@
 """`study`: run the grid, and give tables with intervals and paired differences by site."""
 
-import logging
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from bathyscope.boxes import Array
-from bathyscope.candidates.tables import write_csv
+from bathyscope.core.boxes import Array
+from bathyscope.core.files import write_errors, write_json
+from bathyscope.core.messages import get_logger, message
+from bathyscope.core.progress import Progress, part_of
 from bathyscope.datasets import splits
 from bathyscope.datasets.sample import Dataset
-from bathyscope.detectors.model import Model
 from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.imagesets import compare_in_images
 from bathyscope.evaluation.matching import Rule
 from bathyscope.evaluation.report import span
-from bathyscope.files import write_errors, write_json
-from bathyscope.jobs.spec import Progress, Result, Settings, part_of
+from bathyscope.inference.model import Model
+from bathyscope.jobs.training import StudyResult, StudySettings
 from bathyscope.reports.page import table, tag, text_table, write_page
 from bathyscope.training.study.design import Values, read_study
 from bathyscope.training.study.runs import Runs
+from bathyscope.vector.tables import write_csv
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 HEADER = (
     "variant",
@@ -60,14 +61,14 @@ def _one_seed(runs: Runs, values: Values, seed: int, progress: Progress) -> tupl
     return scores, bootstrap.draws(comparison, 0, seed=0)["map50"]
 
 
-def run(settings: Settings, progress: Progress) -> Result:
+def run(settings: StudySettings, progress: Progress) -> StudyResult:
     path, folder = Path(settings.study), Path(settings.output)
     study = read_study(path)
     runs, total = Runs(study, Path(settings.data or path.parent), folder), len(study.variants) * len(study.seeds)
     results: dict[str, dict[str, Any]] = {}
     first: tuple[float, Array] | None = None
     for index, (name, values) in enumerate(study.variants.items()):
-        log.info("Variant %d of %d: %s.", index + 1, len(study.variants), name)
+        log.info(t"Variant {index + 1} of {len(study.variants)}: {name}.")
         seeds = [
             _one_seed(runs, values, seed, part_of(progress, index * len(study.seeds) + k, total))
             for k, seed in enumerate(study.seeds)
@@ -99,7 +100,7 @@ def run(settings: Settings, progress: Progress) -> Result:
         write_csv(folder / "results.csv", dict(zip(HEADER, zip(*rows, strict=True), strict=True)))
     write_page(folder / "results.html", study.title, tag("p", method), table(HEADER, rows))
     return {
-        "message": f"{text_table(HEADER, rows)}\n{method} Written to {folder}",
+        "message": message(t"{text_table(HEADER, rows)}\n{method} Written to {folder}"),
         "output": str(folder),
         "report": str(folder / "results.html"),
         "results": results,

@@ -2,7 +2,6 @@
 
 import hashlib
 import json
-import logging
 import tempfile
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -11,24 +10,25 @@ from typing import Any
 
 import numpy as np
 
-from bathyscope.boxes import Boxes
+from bathyscope.core.boxes import Boxes
+from bathyscope.core.files import staged
+from bathyscope.core.messages import get_logger
+from bathyscope.core.pictures import save_lossless
+from bathyscope.core.progress import Progress
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.detectors.model import Model
 from bathyscope.errors import DatasetError, SettingsError
 from bathyscope.evaluation.imagesets import detect_in, without_search_log
-from bathyscope.files import staged
-from bathyscope.imagery.grid import Grid
-from bathyscope.imagery.pictures import save_lossless
-from bathyscope.imagery.raster import Raster, Reading, gdal_settings
+from bathyscope.generate.cutting import read_chips, tile_chips
+from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
-from bathyscope.jobs.spec import Progress
-from bathyscope.training.cutting import read_chips, tile_chips
+from bathyscope.sources.grid import Grid
+from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.job import train
 from bathyscope.training.study.design import Study, Values, datasets_of
 
-log = logging.getLogger(__name__)
+log = get_logger(__name__)
 
 GENERATORS = ("simulate", "synthesize", "chips")
 
@@ -71,7 +71,7 @@ class Runs:
         )
         if not all(any(sample.names for sample in splits.part(fold, "test").samples) for fold in folds):
             raise DatasetError(
-                f"{facts['real']} has too few sites with labels to test on. Name the sites in a manifest.csv."
+                t"{facts['real']} has too few sites with labels to test on. Name the sites in a manifest.csv."
             )
         return folds
 
@@ -81,11 +81,11 @@ class Runs:
             return read_datasets([self.data / recipe])
         settings, path = dict(recipe), self.folder / "datasets" / f"{_key(recipe)}"
         if (job := settings.pop("job", None)) not in GENERATORS:
-            raise SettingsError(f"The dataset {name} needs a job, one of: {', '.join(GENERATORS)}.")
+            raise SettingsError(t"The dataset {name} needs a job, one of: {', '.join(GENERATORS)}.")
         for key in set(settings) & {"input", "background", "mask", "labels"}:
             settings[key] = self.data / settings[key]
         if not path.exists():
-            JOBS[job].run(settings | {"output": path})
+            JOBS[job](settings | {"output": path})
         return read_datasets([path])
 
     def _training_set(self, values: Values, fold: int) -> Dataset:

@@ -1,0 +1,1 @@
+"""One short `run` for each job, and nothing else."""

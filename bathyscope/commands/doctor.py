@@ -1,0 +1,64 @@
+"""`doctor`: what a bug report needs, and a real inference as a self-test."""
+
+import importlib.metadata
+import platform
+import sys
+
+import numpy as np
+import pyproj
+import rasterio
+
+from bathyscope import __version__
+from bathyscope.core.boxes import centres
+from bathyscope.core.files import cache_folder
+from bathyscope.core.geodesy import WGS84, lengths, parse_crs, project
+from bathyscope.core.progress import Progress
+from bathyscope.errors import ModelError
+from bathyscope.generate.synthesis.lake import lake_with_discs
+from bathyscope.inference import runtimes
+from bathyscope.inference.model import Model
+from bathyscope.inference.predictor import Predictor
+from bathyscope.inference.runners import faster_ways
+from bathyscope.inference.shipped import shipped_models
+from bathyscope.jobs.selfcheck import DoctorResult, DoctorSettings
+
+LIBRARIES = (
+    "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "pyxtf", "simplejpeg",
+    "torch", "timm", "ultralytics", "transformers", "sahi", "distributed",
+)  # fmt: skip
+
+
+def _self_test(model: Model) -> str:
+    image, _, truth = lake_with_discs((512, 512), 4, seed=0)
+    found = centres(Predictor(model, model.card.threshold)([image])[0].xyxy)
+    if len(found) != len(truth) or lengths(found[:, None] - truth).min(axis=0).max() > 2:
+        raise ModelError(
+            t"The self-test failed: {model.name} gave {len(found)} boxes for {len(truth)} discs. Set up the engine "
+            t"again."
+        )
+    if not np.allclose(project(np.array([[15.0, 0]]), WGS84, parse_crs("EPSG:32633")), (500_000, 0), atol=0.01):
+        raise ModelError(t"The self-test failed: PROJ gives a wrong position. Set up the engine again.")
+    return f"passed ({model.name} found {len(found)} of {len(truth)} discs)"
+
+
+def run(settings: DoctorSettings, progress: Progress) -> DoctorResult:
+    model = Model("bottom-disc")
+    installed = sorted(
+        f"{one.name} {one.version}"
+        for one in importlib.metadata.distributions()
+        if one.name.lower().startswith(LIBRARIES)
+    )
+    facts = {
+        "bathyscope": __version__,
+        "python": f"{platform.python_version()} at {sys.executable}",
+        "system": f"{platform.platform()}, {runtimes.cores()} cores",
+        "libraries": ", ".join(installed),
+        "gdal": rasterio.__gdal_version__,
+        "proj": pyproj.proj_version_str,
+        "providers": ", ".join(runtimes.onnxruntime().get_available_providers()),
+        "fast_paths": "; ".join(faster_ways(model, "auto", "auto")) or "none",
+        "models": ", ".join(shipped_models()),
+        "cache": str(cache_folder("")),
+        "self_test": _self_test(model),
+    }
+    return {"message": "\n".join(f"{name}: {value}" for name, value in facts.items()), **facts}

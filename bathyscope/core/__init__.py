@@ -1,0 +1,1 @@
+"""What every other package builds on: boxes, geodesy, files, pictures, messages and progress."""

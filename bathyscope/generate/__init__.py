@@ -1,0 +1,1 @@
+"""Make datasets: cut chips, paste objects, and simulate sensors. None of it needs torch."""

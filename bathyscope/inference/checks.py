@@ -1,0 +1,73 @@
+"""Whether a runner gives the same detections as float32, and whether it is faster."""
+
+import platform
+import time
+
+import numpy as np
+
+from bathyscope.core.boxes import Array, Boxes, centres
+from bathyscope.core.files import cache_folder, key_of
+from bathyscope.inference import runtimes
+from bathyscope.inference.runners import Runner
+
+SCORE_TOLERANCE = 0.02
+CENTRE_TOLERANCE_PX = 0.25
+STRONGEST = 20
+
+
+def _responses(runner: Runner, images: Array) -> Boxes:
+    size = (images.shape[2], images.shape[1])
+    return runner.model.decode(runner(images), 0, size, threshold=0.0, raw=True)
+
+
+def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
+    """How far the strongest of `these` are from their counterparts, in score and in pixels."""
+    worst_score = worst_px = 0.0
+    their_centres = centres(those.xyxy)
+    for box, score, label in zip(these.xyxy[:STRONGEST], these.score, these.label, strict=False):
+        if score <= SCORE_TOLERANCE:  # as good as absent
+            break
+        score_off, px_off = np.abs(those.score - score), np.hypot(*(their_centres - centres(box)).T)
+        apart = np.where(
+            those.label == label, np.maximum(score_off / SCORE_TOLERANCE, px_off / CENTRE_TOLERANCE_PX), np.inf
+        )
+        best = apart.argmin() if len(those) else None
+        if best is not None and apart[best] <= 1:
+            continue
+        found = best is not None and np.isfinite(apart[best])
+        worst_score = max(worst_score, score_off[best] if found else score)
+        worst_px = max(worst_px, px_off[best] if found else 0.0)
+    return worst_score, worst_px
+
+
+def misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
+    """How far the strongest raw responses differ, in score and pixels; zeros where they are within tolerance."""
+    these, those = these.strongest_first(), those.strongest_first()
+    score, px = np.maximum(_worst_misfit(these, those), _worst_misfit(those, these))
+    return float(score), float(px)
+
+
+def difference(fast: Runner, plain: Runner, images: Array) -> str | None:
+    """How the two differ, even below the threshold; None where they agree."""
+    score, px = misfit(_responses(fast, images), _responses(plain, images))
+    return f"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px" if score or px else None
+
+
+def _images_a_second(runner: Runner, images: Array, on_gpu: bool) -> float:
+    batch = np.repeat(images[:1], runner.batch, axis=0)
+    seconds = []
+    for _ in range(3):
+        start = time.perf_counter()
+        runner(batch)
+        seconds.append(time.perf_counter() - start)
+    return len(batch) * (1 if on_gpu else runner.streams) / min(seconds)
+
+
+def is_faster(name: str, fast: Runner, plain: Runner, images: Array) -> bool:
+    """Timed once for a model and machine, then remembered: noise must not change the next run's rows."""
+    identity = (name, fast.model.digest, platform.node(), runtimes.cores(), runtimes.onnxruntime().__version__)
+    verdict = cache_folder("speed") / key_of(identity)
+    if not verdict.is_file() or not verdict.stat().st_size:
+        faster = _images_a_second(fast, images, name.startswith("GPU")) > _images_a_second(plain, images, False)
+        verdict.write_text("faster" if faster else "slower")
+    return verdict.read_text() == "faster"

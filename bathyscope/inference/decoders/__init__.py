@@ -1,0 +1,24 @@
+"""From a model's outputs for one image to boxes in that image's pixels. To add a family, add a row here."""
+
+from functools import partial
+
+from bathyscope.inference.decoders import compact, queries, yolo
+from bathyscope.inference.decoders.request import Decoder
+
+DECODERS: dict[str, Decoder] = {
+    "compact": compact.decode,
+    "yolo": yolo.dense,
+    "yolo-obb": partial(yolo.dense, oriented=True),
+    "yolo-seg": partial(yolo.dense, masks=True),
+    "yolo-end2end": yolo.end_to_end,
+    "yolo-obb-end2end": partial(yolo.end_to_end, oriented=True),
+    "yolo-seg-end2end": partial(yolo.end_to_end, masks=True),
+    "yolov5": yolo.with_objectness,
+    "rtdetr": queries.rtdetr,
+    "rtdetr-scores": queries.rtdetr_scores,
+    "dfine": queries.finished,
+    "torchvision": queries.finished,
+    "rfdetr": partial(queries.sigmoid, boxes="dets", logits="labels"),
+    "detr-sigmoid": partial(queries.sigmoid, boxes="pred_boxes", logits="logits"),
+    "detr": queries.softmax,
+}

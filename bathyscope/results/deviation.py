@@ -1,0 +1,49 @@
+"""How far candidates lie from surveyed points or charted objects."""
+
+import numpy as np
+
+from bathyscope.core.boxes import Array, one_to_one, touching
+from bathyscope.core.geodesy import WGS84, lengths, offsets_m, pairs_within
+from bathyscope.results.fields import lonlat
+from bathyscope.vector.layer import Layer, texts, unknown
+
+MIN_RADIUS_M = 2.0
+ID_COLUMNS = ("ref_id", "id", "name", "point", "point_id", "record", "recrd")
+
+
+def identifiers(reference: Layer) -> Array:
+    """The column that is named like an identifier, or else the first with no value twice, or else the row numbers."""
+    numbers = texts(np.arange(1, len(reference) + 1))
+    column = reference.find(*ID_COLUMNS)
+    if column is None:
+        usable = (
+            v
+            for k, v in reference.columns.items()
+            if v.dtype.kind in "Oi" and k.casefold()[:3] not in ("lon", "lat", "x", "y")
+        )
+        column = next((values for values in usable if len(set(map(str, values))) == len(values)), numbers)
+    names = texts(column)
+    return np.where(names == None, numbers, names)  # noqa: E711
+
+
+def with_deviation(
+    candidates: Layer, reference: Layer, radius_m: float | None, metres_a_unit: float | None = None
+) -> Layer:
+    """Off the map, the two share plain coordinates, and `metres_a_unit` is their scale."""
+    count = len(candidates)
+    radius = np.fmax(candidates["length_m"], MIN_RADIUS_M) if radius_m is None else np.full(count, radius_m)
+    if metres_a_unit is None:
+        here, there = lonlat(candidates), reference.in_crs(WGS84).centres()
+        i, j = pairs_within(here, there, radius)
+        offsets = offsets_m(there[j], here[i])
+    else:
+        here, there = candidates.centres() * metres_a_unit, reference.centres() * metres_a_unit
+        i, j = touching(np.c_[here - radius[:, None], here + radius[:, None]], np.c_[there, there])
+        offsets = here[i] - there[j]
+    near = np.flatnonzero(lengths(offsets) <= radius[i])
+    taken = near[one_to_one(i[near], j[near], lengths(offsets[near]))]
+    ref_id, deviation = unknown(count, object), np.full((count, 2), np.nan)
+    ref_id[i[taken]], deviation[i[taken]] = identifiers(reference)[j[taken]], offsets[taken]
+    return candidates.with_columns(
+        ref_id=ref_id, dev_m=lengths(deviation), dev_e_m=deviation[:, 0], dev_n_m=deviation[:, 1]
+    )

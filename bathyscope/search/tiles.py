@@ -1,0 +1,116 @@
+"""What happens to one tile: hide its gaps, detect, and note what was really seen."""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import cv2
+import numpy as np
+import rasterio.features
+import shapely
+from affine import Affine
+
+from bathyscope.core.boxes import Array, Boxes, Rect, centres, share_inside, sizes
+from bathyscope.inference.predictor import Predictor
+from bathyscope.sources.grid import Grid
+from bathyscope.sources.raster import Pixels
+from bathyscope.sources.visibility import grade
+
+OUTLINE_STEP_PX = 2
+
+
+@dataclass(frozen=True)
+class Tile:
+    rect: Rect
+    core: Rect
+    pixels: Pixels
+    mirrored: bool = False
+    keep_black_holes: bool = False
+    enlarged: float = 1.0
+    graded: bool = True
+
+    @cached_property
+    def has_data(self) -> bool:
+        return self.pixels.valid is None or bool(self.pixels.valid.any())
+
+    @property
+    def core_pixels(self) -> Pixels:
+        x0, y0, x1, y1 = np.subtract(self.core, self.rect[:2] * 2)
+        valid = self.pixels.valid
+        return Pixels(self.pixels.values[y0:y1, x0:x1], None if valid is None else valid[y0:y1, x0:x1])
+
+
+@dataclass(frozen=True)
+class TileResult:
+    """In the pixels of the whole grid."""
+
+    boxes: Boxes
+    area: shapely.Geometry | None = None  # the part of the core that holds data; None for all of it
+    grades: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))  # of the cells of the core
+
+
+def _holes(valid: Array) -> Array:
+    parts = cv2.connectedComponents(np.pad(~valid, 1, constant_values=True).astype(np.uint8))[1]
+    return np.asarray(~valid & (parts[1:-1, 1:-1] != parts[0, 0]))
+
+
+def model_view(tile: Tile) -> Array:
+    """The picture that the model gets: the right way round, with gaps in the data's colour, to leave no edge."""
+    image, valid = tile.pixels.values, tile.pixels.valid
+    if valid is not None:
+        data = image[::4, ::4][valid[::4, ::4]]
+        colour = np.median(data if len(data) else image[valid], axis=0).astype(np.uint8)
+        shown = valid | _holes(valid) if tile.keep_black_holes else valid
+        image = np.where(shown[..., None], image, colour)
+    return np.ascontiguousarray(image[::-1]) if tile.mirrored else image
+
+
+def view_of(grid: Grid, rect: Rect) -> tuple[Tile, Array]:
+    """A window outside any search, and the picture that a model would get of it."""
+    tile = Tile(rect, rect, grid.read(rect), grid.raster.georef.mirrored, grid.raster.black_is_nodata)
+    return tile, model_view(tile) if tile.has_data else tile.pixels.values
+
+
+def _on_data(boxes: Boxes, valid: Array) -> Boxes:
+    """Without the boxes that have neither their centre nor half their area on data."""
+    limit = np.array(valid.shape[::-1])
+    x, y = np.minimum(centres(boxes.xyxy).astype(int), limit - 1).T
+    x0, y0, x1, y1 = np.c_[np.floor(boxes.xyxy[:, :2]), np.ceil(boxes.xyxy[:, 2:])].astype(int).T
+    total = cv2.integral(valid.astype(np.uint8))
+    on_data = total[y1, x1] - total[y0, x1] - total[y1, x0] + total[y0, x0]
+    return boxes[valid[y, x] | (2 * on_data >= (x1 - x0) * (y1 - y0))]
+
+
+def _area(tile: Tile) -> shapely.Geometry | None:
+    valid = tile.core_pixels.valid
+    if valid is None or valid.all():
+        return None
+    coarse = valid[::OUTLINE_STEP_PX, ::OUTLINE_STEP_PX]
+    to_grid = Affine(OUTLINE_STEP_PX, 0, tile.core[0], 0, OUTLINE_STEP_PX, tile.core[1])
+    shapes = rasterio.features.shapes(coarse.astype(np.uint8), coarse, transform=to_grid)
+    parts = [shapely.Polygon(rings["coordinates"][0], rings["coordinates"][1:]) for rings, _ in shapes]
+    return shapely.MultiPolygon(parts).intersection(shapely.box(*tile.core))
+
+
+def seen_in(tile: Tile, boxes: Boxes) -> TileResult:
+    if not tile.has_data:
+        return TileResult(Boxes.empty(), shapely.Polygon())
+    if len(boxes):
+        height, width = tile.pixels.values.shape[:2]
+        frame = np.array([0, 0, width, height])
+        boxes = boxes.moved((1, -1), (0, height)) if tile.mirrored else boxes
+        boxes = boxes[(sizes(boxes.xyxy) > 0).all(axis=1) & (share_inside(boxes.xyxy, frame) > 0.05)]
+        boxes = replace(boxes, xyxy=boxes.xyxy.clip(0, frame[[2, 3, 2, 3]]))
+        if tile.pixels.valid is not None:
+            valid = tile.pixels.valid
+            boxes = _on_data(boxes, valid | _holes(valid) if tile.keep_black_holes else valid)
+    boxes, core = boxes.moved(shift=tile.rect[:2]), tile.core_pixels
+    return (
+        TileResult(boxes, _area(tile), grade(core.values, core.valid, tile.enlarged))
+        if tile.graded
+        else TileResult(boxes)
+    )
+
+
+def search_batch(tiles: list[Tile], predictor: Predictor) -> list[TileResult]:
+    found = iter(predictor([model_view(tile) for tile in tiles if tile.has_data]))
+    return [seen_in(tile, next(found) if tile.has_data else Boxes.empty()) for tile in tiles]

@@ -1,0 +1,1 @@
+"""Layers and tables in any format, with no knowledge of candidates."""
