@@ -3,6 +3,7 @@
 import json
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import cv2
@@ -11,8 +12,9 @@ import rasterio
 import yaml
 from defusedxml import ElementTree
 
+from bathyscope.datasets.exact import ExactLabels
 from bathyscope.datasets.folder import Folder, image_size
-from bathyscope.datasets.sample import Label
+from bathyscope.datasets.sample import Label, label
 from bathyscope.errors import DatasetError
 from bathyscope.vector.labels import UNNAMED
 from bathyscope.vector.tables import Table, folded, read_table
@@ -30,8 +32,7 @@ def column(table: Table, *names: str) -> int | None:
 
 
 def _around(name: str | None, points: np.ndarray) -> Label:
-    (x0, y0), (x1, y1) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-    return name, x0, y0, x1, y1
+    return label(name, (points.min(axis=0), points.max(axis=0)), points if len(points) == 4 else None)
 
 
 def yolo_classes(folder: Folder) -> list[str]:
@@ -49,7 +50,7 @@ def yolo_classes(folder: Folder) -> list[str]:
     return []
 
 
-def read_yolo(file: Path, folder: Folder, classes: list[str]) -> Entries:
+def read_yolo(file: Path, folder: Folder, classes: list[str], exact: ExactLabels) -> Entries:
     image = folder.image_for(file)
     if image is None:
         if "labels" in folder.folders(file) and file.name != "classes.txt":
@@ -73,7 +74,8 @@ def read_yolo(file: Path, folder: Folder, classes: list[str]) -> Entries:
         points = np.reshape(values[: len(values) // 2 * 2], (-1, 2))  # a last odd number is a confidence
         if len(points) == 2:
             points = points[0] + points[1] * [[-0.5], [0.5]]
-        labels.append(_around(name, points * size))
+        whole = exact.get(image.stem, {}).get(line.strip().partition(" ")[2])
+        labels.append(replace(whole, name=name) if whole else _around(name, points * size))
     yield image, labels
 
 
@@ -86,11 +88,15 @@ def read_coco(file: Path, folder: Folder, classes: list[str]) -> Entries:
     for item in stored["annotations"]:
         name = None if item.get("iscrowd") else names.get(item["category_id"], f"class_{item['category_id']}")
         if item.get("bbox"):
+            outline = item.get("segmentation")
+            corners = (
+                outline[0] if isinstance(outline, list) and np.size(outline[:1]) == 8 * len(outline) == 8 else None
+            )
             x, y, width, height = map(float, item["bbox"])
-            by_image[item["image_id"]].append((name, x, y, x + width, y + height))
+            by_image[item["image_id"]].append(label(name, (x, y, x + width, y + height), corners))
         else:
             by_image[item["image_id"]].append(_around(name, np.concatenate(item["segmentation"]).reshape(-1, 2)))
-    used = {label[0] for labels in by_image.values() for label in labels}
+    used = {item.name for labels in by_image.values() for item in labels}
     classes += [name for name in names.values() if name in used and name not in classes]
     for image in stored["images"]:
         yield folder.image_for(file, image["file_name"]) or image["file_name"], by_image[image["id"]]
@@ -104,7 +110,7 @@ def read_voc(file: Path, folder: Folder, classes: list[str]) -> Entries:
     labels: list[Label] = []
     for item in root.findall("object"):
         x0, y0, x1, y1 = (float(item.findtext(f"bndbox/{side}")) for side in BOX_COLUMNS[0])
-        labels.append(((item.findtext("name") or UNNAMED).strip(), x0, y0, x1, y1))
+        labels.append(label((item.findtext("name") or UNNAMED).strip(), (x0, y0, x1, y1)))
     yield folder.image_for(file) or folder.image_for(file, named) or named, labels
 
 
@@ -168,5 +174,5 @@ def read_mask(file: Path, folder: Folder, classes: list[str]) -> Entries:
     for value in np.unique(mask[mask > 0]).astype(int).tolist():
         name = classes[value - 1] if value <= len(classes) else f"class_{value}" if indexed else UNNAMED
         stats = cv2.connectedComponentsWithStats((mask == value).astype(np.uint8))[2][1:]
-        labels += [(name, float(x), float(y), float(x + w), float(y + h)) for x, y, w, h, area in stats if area >= 4]
+        labels += [label(name, (x, y, x + w, y + h)) for x, y, w, h, area in stats if area >= 4]
     yield folder.image_for(file) or file.name, labels

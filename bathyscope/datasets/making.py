@@ -7,12 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import staged, write_errors
 from bathyscope.core.messages import message
-from bathyscope.core.pictures import contact_sheet, lossless_path, save, with_boxes
+from bathyscope.core.pictures import MAGENTA, contact_sheet, lossless_path, save, with_boxes
+from bathyscope.datasets.exact import EXACT_FILE
 from bathyscope.datasets.reading import FACTS_FILE, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.splits import split
@@ -37,9 +39,14 @@ class Maker:
     samples: list[Sample] = field(default_factory=list)
     previews: list[Array] = field(default_factory=list)
 
-    def show(self, image: Array, boxes: Array) -> None:
+    def show(self, image: Array, boxes: Array, corners: Array | None = None) -> None:
+        """Add the image to the preview, while there is room. An oriented box is drawn in place of its bounds."""
         if len(self.previews) < PREVIEWED and (len(boxes) or len(self.previews) < PREVIEWED // 6):
-            self.previews.append(with_boxes(image, boxes))
+            corners = np.full((len(boxes), 4, 2), np.nan) if corners is None else corners
+            upright = np.isnan(corners).any(axis=(1, 2))
+            drawn = with_boxes(image, boxes[upright])
+            cv2.polylines(drawn, list(np.rint(corners[~upright]).astype(np.int32)), True, MAGENTA)
+            self.previews.append(drawn)
 
     def register(self, path: Path, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
         self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, **self.flags))
@@ -50,7 +57,7 @@ class Maker:
         self.saving.append(self.encoders.submit(save, path, image))
         self.wait(2 * runtimes.cores())
         self.register(path, labels, site, source, stratum)
-        self.show(image, self.samples[-1].boxes)
+        self.show(image, self.samples[-1].boxes, self.samples[-1].corners)
 
     def wait(self, unsaved: int = 0) -> None:
         while len(self.saving) > unsaved:
@@ -77,7 +84,9 @@ def _files_of_dataset(root: Path) -> set[Path]:
     images = [Path(name) for name in table.cells(0)] if table else []
     images = [image for image in images if image.parts[:1] == ("images",) and ".." not in image.parts]
     labels = [Path(kind, *image.parts[1:]).with_suffix(".txt") for image in images for kind in ("labels", "ignore")]
-    lists = [Path(name) for name in ("data.yaml", "annotations.json", "train.json", "val.json", "test.json")]
+    lists = [
+        Path(name) for name in ("data.yaml", "annotations.json", "train.json", "val.json", "test.json", EXACT_FILE)
+    ]
     return {file for file in (*images, *labels, *lists) if (root / file).is_file()}
 
 

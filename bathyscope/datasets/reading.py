@@ -11,6 +11,7 @@ from yaml import YAMLError
 
 from bathyscope.core.messages import get_logger
 from bathyscope.datasets import formats
+from bathyscope.datasets.exact import read_exact
 from bathyscope.datasets.folder import Folder
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.datasets.sites import guess_sites
@@ -35,7 +36,7 @@ def _read_labels(
     """Where two formats describe one image, the first stands."""
     readers: list[tuple[Reader, list[Path]]] = [
         (formats.read_coco, folder.ending_in(".json")),
-        (formats.read_yolo, folder.ending_in(".txt")),
+        (partial(formats.read_yolo, exact=read_exact(folder.root)), folder.ending_in(".txt")),
         (formats.read_voc, folder.ending_in(".xml")),
         (partial(formats.read_csv, point_px=point_px), folder.ending_in(".csv")),
         (formats.read_mask, folder.masks),
@@ -114,9 +115,9 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
             else SPLITS.get(facts.get("split", "").lower(), split)
         )
         with_area = tuple(
-            (name and spelling.setdefault(name.casefold(), name), x0, y0, x1, y1)
-            for name, x0, y0, x1, y1 in labels
-            if x1 > x0 and y1 > y0
+            replace(item, name=item.name and spelling.setdefault(item.name.casefold(), item.name))
+            for item in labels
+            if item.box[2] > item.box[0] and item.box[3] > item.box[1]
         )
         sample = Sample(image, with_area, facts.get("site", guessed[image]), split, gsd_m=stored.get("gsd_m"))
         samples.append(

@@ -1,23 +1,44 @@
 """A set of labelled images."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from bathyscope.core.boxes import Array
 
-Label = tuple[str | None, float, float, float, float]  # class, or None for a region to ignore; then the box in pixels
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """One object, or one region to ignore, in the pixels of its image."""
+
+    name: str | None  # the class; None for a region to ignore
+    box: tuple[float, ...]  # the upright bounds: xmin, ymin, xmax, ymax
+    corners: tuple[float, ...] | None = None  # an oriented box: x and y of four corners, in order around it
+
+    def __getitem__(self, index: slice) -> tuple[str | float | None, ...]:
+        return (self.name, *self.box)[index]
 
 
-def label(name: str | None, box: Array) -> Label:
-    x0, y0, x1, y1 = box.ravel().tolist()
-    return name, x0, y0, x1, y1
+def label(name: str | None, box: ArrayLike, corners: ArrayLike | None = None) -> Label:
+    """A label from arrays of any shape. Corners that hold NaN count as none."""
+    bounds = tuple(np.asarray(box, float).ravel().tolist())
+    if corners is None or np.isnan(corners).any():
+        return Label(name, bounds)
+    return Label(name, bounds, tuple(np.asarray(corners, float).ravel().tolist()))
+
+
+def corners_of(labels: Sequence[Label]) -> Array:
+    """The oriented boxes, of shape (labels, 4, 2), with NaN for a label that has none."""
+    return np.array([item.corners or (np.nan,) * 8 for item in labels], float).reshape(-1, 4, 2)
 
 
 @dataclass(frozen=True)
 class Sample:
+    """One image with its labels."""
+
     path: Path
     labels: tuple[Label, ...]
     site: str = ""
@@ -29,24 +50,40 @@ class Sample:
     generated: bool = False
     unchecked: bool = False  # its background may hold real objects, which nobody has labelled
 
+    def __post_init__(self) -> None:
+        labels = tuple(item if isinstance(item, Label) else label(item[0], item[1:]) for item in self.labels)
+        object.__setattr__(self, "labels", labels)
+
     @property
     def names(self) -> list[str]:
-        return [label[0] for label in self.labels if label[0] is not None]
+        return [item.name for item in self.labels if item.name is not None]
 
     @property
     def boxes(self) -> Array:
-        return np.array([label[1:] for label in self.labels if label[0] is not None], float).reshape(-1, 4)
+        """The upright bounds of the objects, in the order of `names`."""
+        return np.array([item.box for item in self.labels if item.name is not None], float).reshape(-1, 4)
+
+    @property
+    def corners(self) -> Array:
+        """The oriented boxes of the objects, of shape (objects, 4, 2), with NaN for an object that has none."""
+        return corners_of([item for item in self.labels if item.name is not None])
 
     @property
     def ignored(self) -> Array:
-        return np.array([label[1:] for label in self.labels if label[0] is None], float).reshape(-1, 4)
+        """The bounds of the regions that count neither as objects nor as background."""
+        return np.array([item.box for item in self.labels if item.name is None], float).reshape(-1, 4)
 
 
 @dataclass(frozen=True)
 class Dataset:
     samples: list[Sample]
     classes: tuple[str, ...]
-    credits: tuple[str, ...] = field(default=())
+    credits: tuple[str, ...] = ()
+
+    @property
+    def oriented(self) -> bool:
+        """Whether any object has an oriented box."""
+        return any(item.corners and item.name is not None for sample in self.samples for item in sample.labels)
 
     def only(self, samples: Sequence[Sample]) -> Dataset:
         return replace(self, samples=list(samples))

@@ -5,12 +5,14 @@ import shutil
 from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import yaml
 
 from bathyscope.core.files import write_json
+from bathyscope.datasets.exact import ExactLabels, write_exact
 from bathyscope.datasets.folder import image_size
 from bathyscope.datasets.reading import FACTS_FILE, FLAGS, FORMAT_VERSION, MANIFEST_FILE
-from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.vector.tables import write_csv
 
 
@@ -30,17 +32,34 @@ def _gathered(dataset: Dataset, root: Path) -> list[Sample]:
     return samples
 
 
+def _yolo_coordinates(item: Label, size: tuple[int, int], oriented: bool) -> str:
+    """Shares of the image: a centre and a size, or four corners. Ultralytics refuses a corner outside the image."""
+    x0, y0, x1, y1 = item.box
+    if oriented:
+        corners = np.reshape(item.corners or (x0, y0, x1, y0, x1, y1, x0, y1), (4, 2))
+        shares = (corners / size).clip(0, 1)
+    else:
+        shares = np.divide([((x0 + x1) / 2, (y0 + y1) / 2), (x1 - x0, y1 - y0)], size)
+    return " ".join(f"{share:.7f}" for share in shares.ravel().tolist())
+
+
 def _write_yolo(samples: list[Sample], classes: tuple[str, ...], root: Path) -> None:
+    oriented = Dataset(samples, classes).oriented
+    exact: ExactLabels = {}
     for sample in samples:
-        width, height = image_size(sample.path)
-        lines: dict[str, str] = {"labels": ""}
-        for name, x0, y0, x1, y1 in sample.labels:
-            kind, index = ("ignore", 0) if name is None else ("labels", classes.index(name))
-            box = ((x0 + x1) / 2 / width, (y0 + y1) / 2 / height, (x1 - x0) / width, (y1 - y0) / height)
-            lines[kind] = lines.get(kind, "") + f"{index} {' '.join(f'{value:.7f}' for value in box)}\n"
+        size = image_size(sample.path)
+        lines: dict[str, list[str]] = {"labels": []}
+        for item in sample.labels:
+            kind, index = ("ignore", 0) if item.name is None else ("labels", classes.index(item.name))
+            coordinates = _yolo_coordinates(item, size, oriented)
+            lines.setdefault(kind, []).append(f"{index} {coordinates}\n")
+            if oriented:
+                exact.setdefault(sample.path.stem, {})[coordinates] = item
         for kind, text in lines.items():
             (root / kind / sample.split).mkdir(parents=True, exist_ok=True)
-            (root / kind / sample.split / f"{sample.path.stem}.txt").write_text(text)
+            (root / kind / sample.split / f"{sample.path.stem}.txt").write_text("".join(text), encoding="utf-8")
+    if oriented:
+        write_exact(root, exact)
     splits = {split: f"images/{split}" for split in sorted({sample.split for sample in samples}) if split}
     facts = {"train": "images", "val": splits.get("train", "images")} | splits | {"names": dict(enumerate(classes))}
     (root / "data.yaml").write_text(yaml.safe_dump(facts, allow_unicode=True, sort_keys=False), encoding="utf-8")
@@ -61,8 +80,11 @@ def _write_coco(samples: list[Sample], classes: tuple[str, ...], root: Path) -> 
                     "height": height,
                 }
             )
-            for name, x0, y0, x1, y1 in sample.labels:
+            for item in sample.labels:
+                name, (x0, y0, x1, y1) = item.name, item.box
                 box = {"bbox": [x0, y0, x1 - x0, y1 - y0], "area": (x1 - x0) * (y1 - y0), "iscrowd": int(name is None)}
+                if item.corners:
+                    box["segmentation"] = [item.corners]
                 category = 1 if name is None else classes.index(name) + 1
                 annotations.append({"id": len(annotations) + 1, "image_id": image_id, "category_id": category, **box})
         stored = {"info": {}, "images": images, "annotations": annotations, "categories": categories}

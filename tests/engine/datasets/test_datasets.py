@@ -112,7 +112,7 @@ def test_chips_hold_their_labels_and_never_straddle_a_split(south_up):
         chip = cv2.imread(str(sample.path))
         assert all(chip[y0:y1, x0:x1].min() >= shade(0) for x0, y0, x1, y1 in sample.boxes.round().astype(int))
         assert (chip[..., 0] >= shade(0)).sum() == pytest.approx(
-            sum((b[3] - b[1]) * (b[4] - b[2]) for b in sample.labels), abs=1
+            sum((b.box[2] - b.box[0]) * (b.box[3] - b.box[1]) for b in sample.labels), abs=1
         )
     windows = {s.source: (shapely.box(*json.loads(s.source[6:])), s.split) for s in dataset.samples}
     assert not any((a & b).area for a, one in windows.values() for b, other in windows.values() if one != other)
