@@ -1,161 +1,173 @@
 """An evaluation as text and as a page."""
 
+from collections import Counter
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
+from bathyscope.core.messages import Message, joined, message, plural
 from bathyscope.core.pictures import CYAN, MAGENTA, data_url
 from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.summary import Figures, hits_of
 from bathyscope.evaluation.trial import Trial
-from bathyscope.reports.charts import chart
-from bathyscope.reports.page import Html, row, table, tag, text_table, write_page
+from bathyscope.reports.charts import Axis, Chart, Series
+from bathyscope.reports.rendering import write_template
+from bathyscope.reports.tables import Table, interval_text
 from bathyscope.results.imagery import Sources
 from bathyscope.vector.layer import Layer
 
-RATES = ("tp", "fp", "fn", "precision", "recall", "f1")
+span = interval_text
+
 RATE_NAMES = ("TP", "FP", "FN", "precision", "recall", "F1")
-PICTURES = 10
-Table = tuple[tuple[str, ...], list[tuple[object, ...]]]
+MOST_EXAMPLES = 10
+LEAST_HITS_FOR_A_SHIFT = 10
+LEAST_RMSE_FOR_A_SHIFT = 0.01
+COMMON_SHIFT_SHARE = 0.7  # of the RMSE, so about half of the squared deviation
 
 
-def span(interval: list[float] | None) -> str | None:
-    return f"{interval[0]:.3f} to {interval[1]:.3f}" if interval else None
+@dataclass(frozen=True)
+class Example:
+    """The picture of a false alarm or of a miss."""
+
+    url: str
+    caption: str
 
 
-def _points(figures: Figures) -> Table:
-    points = {"chosen confidence": figures, "best F1, in hindsight": figures["best_f1"]}
-    return ("at", "confidence", *RATE_NAMES), [
-        (name, point["confidence"], *(point[k] for k in RATES)) for name, point in points.items()
+def _rates(point: Figures) -> tuple[object, ...]:
+    return point["tp"], point["fp"], point["fn"], point["precision"], point["recall"], point["f1"]
+
+
+def _operating_points(figures: Figures) -> Table:
+    best = figures["best_f1"]
+    rows = [
+        ("chosen confidence", figures["confidence"], *_rates(figures)),
+        ("best F1, in hindsight", best["confidence"], *_rates(best)),
     ]
+    return Table(("at", "confidence", *RATE_NAMES), rows)
 
 
 def _headline(figures: Figures) -> Table:
-    header: tuple[str, ...] = ("", "value", f"95% interval, {figures['sites']} sites")
-    rows: list[tuple[object, ...]] = [
-        (k, figures[k], span((figures["intervals"] or {}).get(k))) for k in (*bootstrap.FIGURES, "map50_95")
+    """The main figures with their intervals, and beside them the baseline's if there is one."""
+    sites, intervals, baseline = figures["sites"], figures["intervals"] or {}, figures.get("baseline")
+    header = ["", "value", plural(sites, t"95% interval, {sites:,} site", t"95% interval, {sites:,} sites")]
+    if baseline:
+        header += ["baseline", "difference", "its 95% interval"]
+    rows = []
+    for name in (*bootstrap.FIGURES, "map50_95"):
+        row = [name, figures[name], interval_text(intervals.get(name))]
+        if baseline and name in baseline:
+            theirs = baseline[name]
+            row += [theirs["value"], theirs["difference"], interval_text(theirs["interval"])]
+        rows.append(row + [None] * (len(header) - len(row)))
+    return Table(header, rows)
+
+
+def _by_class(figures: Figures) -> Table:
+    rows = [
+        (name, scores["truth"], *_rates(scores), scores["map50"], scores["map50_95"])
+        for name, scores in figures["by_class"].items()
     ]
-    if theirs := figures.get("baseline"):
-        header += ("baseline", "difference", "its 95% interval")
-        rows = [
-            (*r, b.get("value"), b.get("difference"), span(b.get("interval")))
-            for r in rows
-            for b in [theirs.get(r[0], {})]
-        ]
-    return header, rows
+    return Table(("class", "objects", *RATE_NAMES, "AP50", "AP50-95"), rows)
 
 
-def _remarks(figures: Figures) -> list[str]:
-    remarks = [f"A hit needs {figures['hit']}."]
-    if cut := figures["cut_at"]:
-        remarks.append(f"The candidates were cut at confidence {cut:g}, so mAP is a lower bound.")
-    if d := figures["deviation"]:
-        remarks.append(
-            f"Deviation of {d['count']:,} hits, in {d['unit']}: mean {d['mean']:.3f}, median {d['median']:.3f}, "
-            f"RMSE {d['rmse']:.3f}, "
-            f"95% radius {d['radius_95']:.3f}; mean shift {d['shift_east']:+.3f} east and {d['shift_north']:+.3f} "
-            f"north."
+def _by_size(figures: Figures) -> Table:
+    groups = {f"{size} objects": scores for size, scores in figures["by_size"].items()}
+    groups["the ten commonest classes"] = figures["commonest"]
+    rows = [(name, scores["map50"], scores["map50_95"]) for name, scores in groups.items()]
+    return Table(("", "mAP50", "mAP50-95"), rows)
+
+
+def _sweep(figures: Figures) -> Table:
+    rows = [(f"{point['confidence']:.2f}", *_rates(point)) for point in figures["sweep"]]
+    return Table(("confidence", *RATE_NAMES), rows)
+
+
+def _deviation_remarks(deviation: Figures) -> list[Message]:
+    count, rmse, east, north = deviation["count"], deviation["rmse"], deviation["shift_east"], deviation["shift_north"]
+    hits = plural(count, t"{count:,} hit", t"{count:,} hits")
+    remarks = [
+        message(
+            t"Deviation of {hits}, in {deviation['unit']}: mean {deviation['mean']:.3f}, median "
+            t"{deviation['median']:.3f}, RMSE {rmse:.3f}, 95% radius {deviation['radius_95']:.3f}; mean shift "
+            t"{east:+.3f} east and {north:+.3f} north."
         )
-        if d["inside_pos_err"] is not None:
-            remarks.append(f"{d['inside_pos_err']:.1%} of the true centres lie inside pos_err_m.")
-        if d["count"] >= 10 and np.hypot(d["shift_east"], d["shift_north"]) > 0.7 * d["rmse"] > 0.007:
-            remarks.append(
-                "Most of the deviation is one common shift. Check the georeference of the imagery and of the truth."
-            )
+    ]
+    if (inside := deviation["inside_pos_err"]) is not None:
+        remarks.append(message(t"{inside:.1%} of the true centres lie inside pos_err_m."))
+    measurable = count >= LEAST_HITS_FOR_A_SHIFT and rmse > LEAST_RMSE_FOR_A_SHIFT
+    if measurable and np.hypot(east, north) > COMMON_SHIFT_SHARE * rmse:
+        remarks.append(
+            message(t"Most of the deviation is one common shift. Check the georeference of the imagery and the truth.")
+        )
     return remarks
 
 
-def as_text(figures: Figures) -> str:
-    return "\n\n".join([text_table(*_points(figures)), text_table(*_headline(figures)), "\n".join(_remarks(figures))])
+def _remarks(figures: Figures) -> list[Message]:
+    remarks = [message(t"A hit needs {figures['hit']}.")]
+    if cut := figures["cut_at"]:
+        remarks.append(message(t"The candidates were cut at confidence {cut:g}, so mAP is a lower bound."))
+    if deviation := figures["deviation"]:
+        remarks += _deviation_remarks(deviation)
+    return remarks
 
 
-def _charts(trial: Trial, figures: Figures) -> Html:
+def as_text(figures: Figures) -> Message:
+    tables = [_operating_points(figures).as_text(), _headline(figures).as_text()]
+    return joined([*tables, joined(_remarks(figures), "\n")], "\n\n")
+
+
+def _rate_charts(trial: Trial, figures: Figures) -> list[Chart]:
     confidence, precision, recall, f1 = metrics.curve(trial.comparison)
-    point = np.array([[figures["recall"], figures["precision"]]], float)
-    by_confidence = {
-        name: np.c_[confidence, values] for name, values in (("precision", precision), ("recall", recall), ("F1", f1))
-    }
-    charts = [
-        chart(
-            "recall",
-            "precision",
-            {"curve": np.c_[recall, precision], "chosen confidence": point},
-            dots=("chosen confidence",),
-        ),
-        chart("confidence", "rate", by_confidence),
+    chosen = Series("chosen confidence", np.array([[figures["recall"], figures["precision"]]], float))
+    rates = {"precision": precision, "recall": recall, "F1": f1}
+    by_confidence = [Series(name, np.c_[confidence, values]) for name, values in rates.items()]
+    return [
+        Chart(Axis("recall"), Axis("precision"), [Series("curve", np.c_[recall, precision]), chosen]),
+        Chart(Axis("confidence"), Axis("rate"), by_confidence),
     ]
-    if figures["deviation"]:
-        offsets, unit = trial.offsets(hits_of(trial, figures["confidence"]))
-        reach, turn = (
-            1.1 * max(float(np.abs(offsets).max()), figures["deviation"]["radius_95"], 1e-3),
-            np.linspace(0, 2 * np.pi, 65),
-        )
-        series = {
-            "hits": offsets,
-            "mean": offsets.mean(axis=0)[None],
-            "95% radius": figures["deviation"]["radius_95"] * np.c_[np.cos(turn), np.sin(turn)],
-        }
-        charts.append(
-            chart(f"east ({unit})", f"north ({unit})", series, (-reach, reach), (-reach, reach), dots=("hits", "mean"))
-        )
-    return row(*charts)
 
 
-def _matrix(confusion: Figures) -> Html:
-    def cell(count: int, total: int) -> Html:
-        return tag(
-            "span",
-            count or "",
-            style=f"display:block;padding:0 .4em;background:rgba(0,114,178,{0.5 * count / max(total, 1):.2f})",
-        )
-
-    lines = zip(confusion["labels"], confusion["matrix"], strict=True)
-    return table(
-        ("truth \\ found", *confusion["labels"]), [(name, *(cell(n, sum(line)) for n in line)) for name, line in lines]
-    )
+def _deviation_chart(trial: Trial, confidence: float, radius_95: float) -> Chart:
+    offsets, unit = trial.offsets(hits_of(trial, confidence))
+    reach = 1.1 * max(float(np.abs(offsets).max()), radius_95, 1e-3)
+    angles = np.linspace(0, 2 * np.pi, 65)
+    series = [
+        Series("hits", offsets, as_dots=True),
+        Series("mean", offsets.mean(axis=0)[None]),
+        Series("95% radius", radius_95 * np.c_[np.cos(angles), np.sin(angles)]),
+    ]
+    return Chart(Axis(f"east ({unit})", -reach, reach), Axis(f"north ({unit})", -reach, reach), series)
 
 
-def _pictures(outcomes: Layer, outcome: str, sources: Sources) -> Html:
-    rows = np.flatnonzero(outcomes["outcome"] == outcome)
-    figures = []
-    for index in rows[:PICTURES].tolist():
-        if (picture := sources.snapshot(outcomes, index, CYAN if outcome == "miss" else MAGENTA)) is not None:
-            score, source = outcomes["confidence"][index], Path(outcomes["source"][index] or "").name[-40:]
-            caption = f"{outcomes['label'][index]} {'' if np.isnan(score) else f'{score:.2f}'} {source}"
-            figures.append(tag("figure", tag("img", src=data_url(picture), alt=outcome), tag("figcaption", caption)))
-    return (
-        row(*figures)
-        if figures
-        else tag("p", "The imagery was not found: give it with --imagery." if len(rows) else "None.")
-    )
+def _examples(outcomes: Layer, outcome: str, colour: tuple[int, int, int], sources: Sources) -> list[Example]:
+    examples = []
+    for row in np.flatnonzero(outcomes["outcome"] == outcome)[:MOST_EXAMPLES].tolist():
+        if (picture := sources.snapshot(outcomes, row, colour)) is None:
+            continue
+        confidence = outcomes["confidence"][row]
+        score = "" if np.isnan(confidence) else f"{confidence:.2f}"
+        examples.append(Example(data_url(picture), f"{outcomes['label'][row]} {score} {outcomes['source'][row] or ''}"))
+    return examples
 
 
 def write_report(path: Path, trial: Trial, figures: Figures, outcomes: Layer, sources: Sources) -> None:
-    maps = ("map50", "map50_95")
-    groups = {f"{name} objects": values for name, values in figures["by_size"].items()} | {
-        "the ten commonest classes": figures["commonest"]
-    }
-    write_page(
+    charts = _rate_charts(trial, figures)
+    if deviation := figures["deviation"]:
+        charts.append(_deviation_chart(trial, figures["confidence"], deviation["radius_95"]))
+    write_template(
         path,
-        "Evaluation",
-        table(*_points(figures)),
-        table(*_headline(figures)),
-        *(tag("p", remark) for remark in _remarks(figures)),
-        _charts(trial, figures),
-        tag("h2", "By class and size"),
-        table(
-            ("class", "objects", *RATE_NAMES, "AP50", "AP50-95"),
-            [(n, *(v[k] for k in ("truth", *RATES, *maps))) for n, v in figures["by_class"].items()],
-        ),
-        table(("", "mAP50", "mAP50-95"), [(name, *(values[k] for k in maps)) for name, values in groups.items()]),
-        tag("h2", "Confusion, at the chosen confidence"),
-        _matrix(figures["confusion"]),
-        tag("h2", "The most confident false alarms"),
-        _pictures(outcomes, "false alarm", sources),
-        tag("h2", "Misses"),
-        _pictures(outcomes, "miss", sources),
-        tag("h2", "Sweep"),
-        table(
-            ("confidence", *RATE_NAMES), [(f"{p['confidence']:.2f}", *(p[k] for k in RATES)) for p in figures["sweep"]]
-        ),
+        "evaluation.html",
+        title="Evaluation",
+        operating_points=_operating_points(figures),
+        headline=_headline(figures),
+        remarks=_remarks(figures),
+        charts=charts,
+        by_class=_by_class(figures),
+        by_size=_by_size(figures),
+        confusion=figures["confusion"],
+        counts=Counter(outcomes["outcome"].tolist()),
+        false_alarms=_examples(outcomes, "false alarm", MAGENTA, sources),
+        misses=_examples(outcomes, "miss", CYAN, sources),
+        sweep=_sweep(figures),
     )

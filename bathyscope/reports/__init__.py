@@ -1,1 +1,1 @@
-"""Self-contained HTML pages and their charts. Every text that goes in is escaped."""
+"""Tables, charts and self-contained pages for people to read. The markup is in `templates/`, and escapes all text."""

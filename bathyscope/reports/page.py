@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from bathyscope.core.files import write_errors
+from bathyscope.reports.tables import text_table as text_table
 
 STYLE = """
 body { font: 15px/1.45 system-ui, sans-serif; color: #1c2430; background: #fff }
@@ -58,14 +59,3 @@ def write_page(path: Path, title: str, *body: object) -> None:
         path.write_text(
             "<!DOCTYPE html>" + tag("html", head, tag("body", tag("h1", title), *body), lang="en"), encoding="utf-8"
         )
-
-
-def text_table(header: Sequence[object], rows: Iterable[Sequence[object]]) -> str:
-    """The same table for a terminal."""
-    cells = [
-        ["-" if v is None else f"{v:.3f}" if isinstance(v, float) else str(v) for v in line] for line in (header, *rows)
-    ]
-    widths = [max(map(len, column)) for column in zip(*cells, strict=True)]
-    return "\n".join(
-        "  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip() for line in cells
-    )

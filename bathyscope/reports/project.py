@@ -1,5 +1,6 @@
 """A QGIS project that shows some layers in their stored styles."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from xml.etree.ElementTree import Element, SubElement, tostring  # XML is only written here  # nosec B405
@@ -9,46 +10,51 @@ from pyproj import CRS
 
 
 @dataclass(frozen=True)
-class Shown:
+class ProjectLayer:
     title: str
     source: str  # relative to the project
     qml: str | None = None  # None for a raster
 
 
-def _crs(parent: Element, name: str, crs: CRS) -> None:
+Shown = ProjectLayer
+
+
+def _add_texts(parent: Element, **texts: object) -> None:
+    for name, text in texts.items():
+        SubElement(parent, name).text = str(text)
+
+
+def _add_crs(parent: Element, name: str, crs: CRS) -> None:
     system = SubElement(SubElement(parent, name), "spatialrefsys")
-    SubElement(system, "wkt").text, SubElement(system, "authid").text = crs.to_wkt(), ":".join(crs.to_authority())
+    _add_texts(system, wkt=crs.to_wkt(), authid=":".join(crs.to_authority()))
 
 
-def write_project(path: Path, layers: list[Shown], crs: CRS, bounds: tuple[float, ...]) -> None:
+def _map_layer(layer: ProjectLayer, identity: str, crs: CRS) -> Element:
+    """A project holds a layer's style as a QML file does, with the layer's source added."""
+    element = Element("maplayer", type="vector" if layer.qml else "raster")
+    if layer.qml:
+        style = fromstring(layer.qml)
+        element.set("labelsEnabled", style.get("labelsEnabled", "0"))
+        element.extend(style)
+    provider = "ogr" if layer.qml else "gdal"
+    _add_texts(element, id=identity, datasource=f"./{layer.source}", layername=layer.title, provider=provider)
+    _add_crs(element, "srs", crs)
+    return element
+
+
+def write_project(path: Path, layers: Sequence[ProjectLayer], crs: CRS, bounds: tuple[float, ...]) -> None:
     """The first layer is drawn on top."""
     root = Element("qgis", version="3.34.0", projectname=path.stem)
-    _crs(root, "projectCrs", crs)
+    _add_crs(root, "projectCrs", crs)
     SubElement(SubElement(SubElement(root, "properties"), "SpatialRefSys"), "ProjectionsEnabled", type="int").text = "1"
-    tree, listed, canvas = (
-        SubElement(root, "layer-tree-group"),
-        SubElement(root, "projectlayers"),
-        SubElement(root, "mapcanvas", name="theMapCanvas"),
-    )
-    extent = SubElement(canvas, "extent")
-    for name, value in zip(("xmin", "ymin", "xmax", "ymax"), bounds, strict=True):
-        SubElement(extent, name).text = str(value)
-    _crs(canvas, "destinationsrs", crs)
+    canvas = SubElement(root, "mapcanvas", name="theMapCanvas")
+    west, south, east, north = bounds
+    _add_texts(SubElement(canvas, "extent"), xmin=west, ymin=south, xmax=east, ymax=north)
+    _add_crs(canvas, "destinationsrs", crs)
+    tree = SubElement(root, "layer-tree-group")
+    listed = SubElement(root, "projectlayers")
     for index, layer in enumerate(layers):
-        identity, provider = f"bathyscope_layer_{index}", "ogr" if layer.qml else "gdal"
+        identity = f"bathyscope_layer_{index}"
         SubElement(tree, "layer-tree-layer", id=identity, name=layer.title, checked="Qt::Checked", expanded="0")
-        element = fromstring(layer.qml) if layer.qml else Element("qgis")
-        element.tag, element.attrib = (
-            "maplayer",
-            {"type": "vector" if layer.qml else "raster", "labelsEnabled": element.get("labelsEnabled", "0")},
-        )
-        for name, text in (
-            ("id", identity),
-            ("datasource", f"./{layer.source}"),
-            ("layername", layer.title),
-            ("provider", provider),
-        ):
-            SubElement(element, name).text = text
-        _crs(element, "srs", crs)
-        listed.append(element)
+        listed.append(_map_layer(layer, identity, crs))
     path.write_bytes(tostring(root, "utf-8", xml_declaration=True))

@@ -1,38 +1,33 @@
 """The page that shows how training went."""
 
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
 
 from bathyscope.inference.card import Card
-from bathyscope.reports.charts import chart
-from bathyscope.reports.page import row, table, tag, write_page
+from bathyscope.reports.charts import Axis, Chart, Series
+from bathyscope.reports.rendering import write_template
 
 
-def write_curves(path: Path, history: list[dict[str, float]], card: Card) -> None:
-    def series(key: str) -> np.ndarray:
-        return np.array([(entry["step"], entry[key]) for entry in history])
+def write_curves(path: Path, history: Sequence[Mapping[str, object]], card: Card, warnings: Sequence[str] = ()) -> None:
+    """Each entry of `history` has the numbers step, loss, ap50 and ap50_95. `warnings` head the page."""
 
-    steps, dots = (0, history[-1]["step"]), ("loss", "AP50", "AP50-95") if len(history) == 1 else ()
-    write_page(
+    def series(name: str, key: str) -> Series:
+        return Series(name, np.array([(entry["step"], entry[key]) for entry in history], float).reshape(-1, 2))
+
+    loss = series("loss", "loss")
+    last_step, highest_loss = np.where(np.isfinite(loss.points), loss.points, 0).max(axis=0, initial=0)
+    steps = Axis("step", high=last_step or 1)
+    write_template(
         path,
-        f"Training of {path.name.removesuffix('.curves.html')}",
-        row(
-            chart(
-                "step",
-                "training loss",
-                {"loss": series("loss")},
-                steps,
-                (0, 1.05 * series("loss")[:, 1].max() + 1e-9),
-                dots,
-            ),
-            chart(
-                "step", "on validation crops", {"AP50": series("ap50"), "AP50-95": series("ap50_95")}, steps, dots=dots
-            ),
-        ),
-        tag("h2", "The exported model"),
-        row(
-            table((), [("threshold", card.threshold), *card.accuracy.items()]),
-            table((), [(k, f"{v:g}" if isinstance(v, float) else v) for k, v in card.training.items()]),
-        ),
+        "curves.html",
+        title=f"Training of {path.name.removesuffix('.curves.html')}",
+        warnings=warnings,
+        charts=[
+            Chart(steps, Axis("training loss", high=1.05 * highest_loss or 1), [loss]),
+            Chart(steps, Axis("on validation crops"), [series("AP50", "ap50"), series("AP50-95", "ap50_95")]),
+        ],
+        accuracy={"threshold": card.threshold, **card.accuracy},
+        training={name: f"{value:g}" if isinstance(value, float) else value for name, value in card.training.items()},
     )
