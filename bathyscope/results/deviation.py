@@ -11,17 +11,17 @@ MIN_RADIUS_M = 2.0
 ID_COLUMNS = ("ref_id", "id", "name", "point", "point_id", "record", "recrd")
 
 
+def _can_identify(name: str, values: Array) -> bool:
+    is_coordinate = name.casefold()[:3] in ("lon", "lat", "x", "y")
+    return values.dtype.kind in "Oi" and not is_coordinate and len(set(map(str, values))) == len(values)
+
+
 def identifiers(reference: Layer) -> Array:
     """The column that is named like an identifier, or else the first with no value twice, or else the row numbers."""
     numbers = texts(np.arange(1, len(reference) + 1))
     column = reference.find(*ID_COLUMNS)
     if column is None:
-        usable = (
-            v
-            for k, v in reference.columns.items()
-            if v.dtype.kind in "Oi" and k.casefold()[:3] not in ("lon", "lat", "x", "y")
-        )
-        column = next((values for values in usable if len(set(map(str, values))) == len(values)), numbers)
+        column = next((values for name, values in reference.columns.items() if _can_identify(name, values)), numbers)
     names = texts(column)
     return np.where(names == None, numbers, names)  # noqa: E711
 
@@ -29,9 +29,14 @@ def identifiers(reference: Layer) -> Array:
 def with_deviation(
     candidates: Layer, reference: Layer, radius_m: float | None, metres_a_unit: float | None = None
 ) -> Layer:
-    """Off the map, the two share plain coordinates, and `metres_a_unit` is their scale."""
+    """Match known objects to candidates, one to one and the nearest first, and fill `ref_id` and the `dev_` fields.
+
+    Without `radius_m`, a candidate reaches as far as its own length and its position error together. Off the map, the
+    two layers share plain coordinates, and `metres_a_unit` is their scale.
+    """
     count = len(candidates)
-    radius = np.fmax(candidates["length_m"], MIN_RADIUS_M) if radius_m is None else np.full(count, radius_m)
+    reach_m = np.fmax(candidates["length_m"], MIN_RADIUS_M) + np.nan_to_num(candidates["pos_err_m"])
+    radius = reach_m if radius_m is None else np.full(count, radius_m)
     if metres_a_unit is None:
         here, there = lonlat(candidates), reference.in_crs(WGS84).centres()
         i, j = pairs_within(here, there, radius)

@@ -1,22 +1,26 @@
 """The fields of a candidate, and how a box on a raster becomes them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 from pyproj import CRS
 
-from bathyscope.core.boxes import Array, Boxes, centres, sizes
+from bathyscope.core.boxes import Array, Boxes, centres
 from bathyscope.core.geodesy import lengths
 from bathyscope.inference.card import Card
+from bathyscope.results.measuring import measure
 from bathyscope.sources.georef import Georef
-from bathyscope.vector.layer import Layer, unknown
+from bathyscope.vector.layer import Layer, texts, unknown
 
 FIELDS: dict[str, type] = {
     "name": str, "label": str, "confidence": float, "lon": float, "lat": float, "length_m": float, "width_m": float,
     "pos_err_m": float, "ref_id": str, "dev_m": float, "dev_e_m": float, "dev_n_m": float, "views": int,
     "passes": int, "truncated": int, "quality": str, "status": str, "note": str, "source": str, "model": str,
     "px_xmin": float, "px_ymin": float, "px_xmax": float, "px_ymax": float,
+    "fit_err_m": float, "axis_deg": float, "height_m": float, "depth_m": float,
+    "time": str, "ping": int, "side": str, "range_m": float, "also_seen": str,
 }  # fmt: skip
 WHOLE_FIELDS = tuple(name for name, kind in FIELDS.items() if kind is int)
 STATUSES = ("new", "confirmed", "rejected", "unsure")
@@ -33,30 +37,32 @@ class Origin:
     model: str
     card: Card
     step: tuple[float, float]  # source pixels in one of the model's
-    accuracy_m: float | None
+    accuracy_m: float | None  # as the user gave it; without it, the georeference's own counts
 
 
 def blank(count: int) -> dict[str, Array]:
     return {name: unknown(count, object if kind is str else float) for name, kind in FIELDS.items()}
 
 
-def _sides_px(boxes: Boxes) -> tuple[Array, Array]:
-    """Each object's centre, and its two sides as vectors: shapes (n, 2) and (n, 2, 2)."""
-    if boxes.shape is None or not len(boxes):
-        return centres(boxes.xyxy), sizes(boxes.xyxy)[:, :, None] * np.eye(2)
-    rectangles = shapely.oriented_envelope(shapely.buffer(boxes.shape, 1e-6, join_style="mitre"))
-    corners = shapely.get_coordinates(rectangles).reshape(-1, 5, 2)
-    return corners[:, :4].mean(axis=1), np.diff(corners[:, :3], axis=1)
-
-
-def _position_error_m(length_m: Array, pixel_m: Array, origin: Origin) -> Array:
+def _fit_error_m(length_m: Array, pixel_m: Array, spread_px: Array | None, origin: Origin) -> Array:
+    """The model's share of the position error. `pixel_m` holds the width and height of a pixel at each box."""
     card = origin.card
-    error_px, share = (
-        (ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE) if card.error_px is None else (card.error_px, card.error_share)
-    )
+    error_px, share = ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE
+    if card.error_px is not None:
+        error_px, share = card.error_px, card.error_share
     # Enlarging adds no detail, so the coarser of the source's pixel and the model's sets the error.
     coarser_m = (pixel_m * np.maximum(origin.step, 1)).max(axis=1)
-    return np.sqrt((error_px * coarser_m) ** 2 + (share * length_m) ** 2 + (origin.accuracy_m or 0) ** 2)
+    spread_m = 0 if spread_px is None else np.nan_to_num(spread_px) * pixel_m.max(axis=1)
+    return np.sqrt((error_px * coarser_m) ** 2 + (share * length_m) ** 2 + spread_m**2)
+
+
+def _imagery_error_m(centre_px: Array, origin: Origin) -> Array:
+    """The imagery's share of the position error."""
+    georef = origin.georef
+    accuracy_m = georef.accuracy_m if origin.accuracy_m is None else origin.accuracy_m
+    steps = georef.steps_m(centre_px)
+    turned_m = 2 * lengths((centre_px - georef.centre)[:, None] @ steps)[:, 0] if georef.maybe_turned else 0
+    return np.full(len(centre_px), accuracy_m or 0.0) + turned_m
 
 
 def place(shapes: Array, georef: Georef, crs: CRS | None) -> Array:
@@ -66,29 +72,47 @@ def place(shapes: Array, georef: Georef, crs: CRS | None) -> Array:
     return georef.shapes_to_map(shapes, crs)
 
 
-def describe_boxes(boxes: Boxes, origin: Origin, crs: CRS | None, as_points: bool = False) -> Layer:
+def describe_boxes(
+    boxes: Boxes,
+    origin: Origin,
+    crs: CRS | None,
+    as_points: bool = False,
+    *,
+    spread_px: Array | None = None,
+    extra: Mapping[str, Array] | None = None,
+) -> Layer:
+    """Boxes in a source's pixels as candidates in `crs`.
+
+    `spread_px` is the 95% radius by which several views of each box disagree. `extra` holds further fields that the
+    source or the search knows, such as `ping` or `views`; a time may be a datetime64 in UTC.
+    """
     georef, count = origin.georef, len(boxes)
-    centre, sides = _sides_px(boxes)
-    steps = georef.steps_m(centre)
-    sides_m = lengths(sides @ steps)
-    turned_m = 2 * lengths((centre - georef.centre)[:, None] @ steps)[:, 0] if georef.maybe_turned else 0
+    outlines = boxes.outlines()
+    steps = georef.steps_m(centres(boxes.xyxy))
+    size = measure(outlines, steps, upright=np.full(count, boxes.shape is None))
+    fit_error_m = _fit_error_m(size.length_m, lengths(steps), spread_px, origin)
     names = {label: origin.card.class_name(label) for label in np.unique(boxes.label).tolist()}
+    lon, lat = georef.to_lonlat(size.centre).T
     columns = blank(count) | {
         "label": np.array([names[label] for label in boxes.label.tolist()], object),
         "confidence": boxes.score.round(6),
-        **dict(zip(("lon", "lat"), georef.to_lonlat(centre).T, strict=True)),
-        "length_m": sides_m.max(axis=1),
-        "width_m": sides_m.min(axis=1),
-        "pos_err_m": _position_error_m(sides_m.max(axis=1), lengths(steps), origin) + turned_m,
+        "lon": lon,
+        "lat": lat,
+        "length_m": size.length_m,
+        "width_m": size.width_m,
+        "axis_deg": size.axis_deg if georef.placed else unknown(count),
+        "fit_err_m": fit_error_m,
+        "pos_err_m": np.hypot(fit_error_m, _imagery_error_m(size.centre, origin)),
         "passes": np.ones(count),
         "status": np.full(count, "new", object),
         "source": np.full(count, origin.source, object),
         "model": np.full(count, origin.model, object),
         **dict(zip(PIXEL_FIELDS, boxes.xyxy.T, strict=True)),
     }
-    return Layer(
-        place(np.asarray(shapely.points(centre)) if as_points else boxes.outlines(), georef, crs), columns, crs
-    )
+    for name, values in (extra or {}).items():
+        columns[name] = texts(values) if FIELDS[name] is str else np.asarray(values, float)
+    shapes = np.asarray(shapely.points(size.centre)) if as_points else outlines
+    return Layer(place(shapes, georef, crs), columns, crs)
 
 
 def lonlat(candidates: Layer) -> Array:

@@ -81,12 +81,14 @@ def only_where(known: Array, values: Array) -> Array:
     return np.where(known, values, np.array(None))
 
 
+def _text(value: object) -> str | None:
+    if value is None or value != value:
+        return None
+    return str(int(value) if isinstance(value, float) and value.is_integer() else value)
+
+
 def texts(values: Sequence[object] | Array) -> Array:
-    """Any column as text, with whole numbers written as such."""
-    return np.array(
-        [
-            None if v is None or v != v else str(int(v) if isinstance(v, float) and v.is_integer() else v)
-            for v in np.asarray(values, object)
-        ],
-        object,
-    )
+    """Any column as text. Whole numbers have no decimals, and times are ISO 8601 in UTC."""
+    if isinstance(values, np.ndarray) and values.dtype.kind == "M":
+        return only_where(~np.isnat(values), np.datetime_as_string(values, "ms", "UTC").astype(object))
+    return np.array([_text(value) for value in np.asarray(values, object)], object)
