@@ -1,11 +1,18 @@
 """Preprocessing that travels with a model, the same in training and in detection."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array
 
-CLAHE_CELL_PX = 64  # fixed in pixels, so that a training crop and a large tile are treated alike
+# Both reaches are fixed in pixels, so that a training crop and a large tile are treated alike.
+CLAHE_CELL_PX = 64
+EVEN_SIGMA_PX = 40
+EVEN_CELL_PX = 8  # the mean brightness varies slowly, so it is worked out on a picture this many times smaller
+EVEN_MEAN = 96.0  # leaves room for an echo 2.6 times as bright as its surroundings
+EVEN_DARKEST = 3.0  # surroundings darker than this hold only rounding noise, which is not amplified further
 
 
 def _clahe(image: Array) -> Array:
@@ -23,6 +30,20 @@ def _otsu(image: Array) -> Array:
     return np.repeat(binary[..., None], image.shape[2], axis=2)
 
 
+def _even(image: Array) -> Array:
+    """Each pixel divided by the mean brightness around it, so that the sensor's gain drops out. Hues are kept."""
+    height, width, channels = image.shape
+    bands = [np.ascontiguousarray(image[..., band]) for band in range(channels)]
+    cells = (max(1, width // EVEN_CELL_PX), max(1, height // EVEN_CELL_PX))
+    coarse = np.mean([cv2.resize(band, cells, interpolation=cv2.INTER_AREA) for band in bands], 0, np.float32)
+    around = cv2.GaussianBlur(coarse, (0, 0), EVEN_SIGMA_PX / EVEN_CELL_PX, borderType=cv2.BORDER_REFLECT)
+    gain = cv2.resize(EVEN_MEAN / np.maximum(around, EVEN_DARKEST), (width, height))
+    return np.dstack([cv2.multiply(band, gain, dtype=cv2.CV_8U) for band in bands])
+
+
+STAGES: dict[str, Callable[[Array], Array]] = {"clahe": _clahe, "otsu": _otsu, "even": _even}
+
+
 def preprocess(image: Array, name: str) -> Array:
-    """The learned stage is part of the network, so like none it does nothing here."""
-    return _clahe(image) if name == "clahe" else _otsu(image) if name == "otsu" else image
+    """Apply the stage that a card names. "learned" is part of the network, so it does nothing here, like "none"."""
+    return STAGES[name](image) if name in STAGES else image

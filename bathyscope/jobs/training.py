@@ -33,7 +33,7 @@ class FramingSettings(ImageSettings):
     """How images become the crops that a network sees."""
 
     preprocess: Annotated[
-        Literal["none", "clahe", "otsu", "learned"] | None,
+        Literal["none", "clahe", "otsu", "even", "learned"] | None,
         Advanced("Preprocessing", "It travels with the model. Default: none."),
     ] = None
     colour: Annotated[

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.random import Generator
 
-from bathyscope.core.boxes import Array, centres, from_centres, intersection, share_inside, sizes
+from bathyscope.core.boxes import Array, centres, from_centres, sizes
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.inference.predictor import PADDING
 from bathyscope.inference.preprocess import preprocess
@@ -14,6 +14,7 @@ from bathyscope.search.tiles import Tile, model_view
 from bathyscope.sources.grid import Grid, warped
 from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.augment import Policy
+from bathyscope.training.objects import IGNORED, Objects
 
 MEMORY_BYTES = 2 * 2**30
 # The shares of crops that are placed on a label, and where the network lately raised a false alarm.
@@ -40,15 +41,9 @@ class Framing:
 @dataclass(frozen=True)
 class Crop:
     image: Array
-    boxes: Array
-    labels: Array  # -1 marks a box to ignore
+    objects: Objects
     origin: tuple[int, Array] | None = None  # the image and the point in it that it was cut around
-    unchecked: bool = False
-
-    def within(self, frame: Array, visibility: float) -> Crop:
-        share = share_inside(self.boxes, frame)
-        labels = np.where(share >= visibility, self.labels, -1)
-        return replace(self, boxes=intersection(self.boxes, frame)[share > 0], labels=labels[share > 0])
+    unchecked: bool = False  # its background may hold real objects, which nobody has labelled
 
 
 class Crops:
@@ -62,6 +57,14 @@ class Crops:
         every = np.concatenate(labels)
         self._chance = np.cumsum(np.bincount(every)[every] ** -0.5)  # rare classes come up more often
 
+    def _objects_of(self, sample: Sample) -> Objects:
+        class_ids = self.dataset.class_ids(sample)
+        if sample.loose:  # nearer to the object's own extent
+            wanted = Objects.of(from_centres(np.c_[centres(sample.boxes), 0.75 * sizes(sample.boxes)]), class_ids)
+        else:
+            wanted = Objects.of(sample.boxes, class_ids, sample.corners)
+        return Objects.joined([wanted, Objects.of(sample.ignored, np.full(len(sample.ignored), IGNORED))])
+
     def whole(self, index: int) -> Crop:
         """An image as the engine would show it to the model, so with the same stretch and resampling."""
         if index not in self._loaded:
@@ -70,11 +73,8 @@ class Crops:
                 grid = Grid(raster, (framing.scale_of(sample),) * 2)
                 tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
             image = model_view(tile) if tile.has_data else tile.pixels.values
-            boxes = sample.boxes
-            if sample.loose:  # nearer to the object's own extent
-                boxes = from_centres(np.c_[centres(boxes), 0.75 * sizes(boxes)])
-            labels = np.r_[self.dataset.class_ids(sample), np.full(len(sample.ignored), -1)]
-            self._loaded[index] = Crop(image, np.r_[boxes, sample.ignored] / np.tile(grid.step, 2), labels)
+            objects = self._objects_of(sample).moved(np.diag(np.divide(1, grid.step)), np.zeros(2))
+            self._loaded[index] = Crop(image, objects)
             self._bytes += image.nbytes
             while self._bytes > MEMORY_BYTES and len(self._loaded) > 1:
                 self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
@@ -100,7 +100,7 @@ class Crops:
         elif self._objects and draw < AROUND_AN_OBJECT:
             index, row = self._objects[np.searchsorted(self._chance, rng.random() * self._chance[-1])]
             source = self.whole(index)
-            middle = centres(source.boxes[row]) + rng.uniform(-0.9, 0.9, 2) * reach
+            middle = centres(source.objects.boxes[row]) + rng.uniform(-0.9, 0.9, 2) * reach
         else:
             source = self.whole(index := int(rng.integers(len(self.dataset.samples))))
             middle = rng.random(2) * source.image.shape[1::-1]
@@ -111,23 +111,26 @@ class Crops:
         matrix = np.c_[linear, shift + linear.sum(axis=1) / 2 - 0.5]  # OpenCV counts from the pixel's centre
         fill = PADDING if rng.random() < 0.5 else int(source.image[::16, ::16].mean())
         image = warped(source.image, matrix, (side, side), borderValue=(fill,) * 4)
-        # A turned box is taken as that of the ellipse inside it, which is nearer to most objects than its corners.
-        boxes = from_centres(
-            np.c_[centres(source.boxes) @ linear.T + shift, np.sqrt(sizes(source.boxes) ** 2 @ (linear**2).T)]
-        )
-        return Crop(image, boxes, source.labels, (index, middle), self.dataset.samples[index].unchecked)
+        return Crop(image, source.objects.moved(linear, shift), (index, middle), self.dataset.samples[index].unchecked)
+
+    def _mosaic(self, first: Crop, rng: Generator) -> Crop:
+        """One corner of `first`, and the other three from other crops."""
+        side, visibility = self.framing.crop_px, self.framing.visibility
+        x, y = rng.integers(side // 4, side * 3 // 4, 2)
+        objects, unchecked = [first.objects.within((0, 0, x, y), visibility)], first.unchecked
+        for x0, y0, x1, y1 in ((x, 0, side, y), (0, y, x, side), (x, y, side, side)):
+            other = self._one(rng)
+            first.image[y0:y1, x0:x1] = other.image[y0:y1, x0:x1]
+            objects.append(other.objects.within((x0, y0, x1, y1), visibility))
+            unchecked |= other.unchecked
+        return Crop(first.image, Objects.joined(objects), unchecked=unchecked)
 
     def draw(self, rng: Generator) -> Crop:
-        side, visibility = self.framing.crop_px, self.framing.visibility
-        crop = self._one(rng).within(np.array([0, 0, side, side]), visibility)
+        crop, side = self._one(rng), self.framing.crop_px
         if rng.random() < self.policy.mosaic:
-            x, y = rng.integers(side // 4, side * 3 // 4, 2)
-            parts = [crop.within(np.array([0, 0, x, y]), visibility)]
-            for x0, y0, x1, y1 in ((x, 0, side, y), (0, y, x, side), (x, y, side, side)):
-                parts.append(self._one(rng).within(np.array([x0, y0, x1, y1]), visibility))
-                crop.image[y0:y1, x0:x1] = parts[-1].image[y0:y1, x0:x1]
-            boxes, labels = np.concatenate([p.boxes for p in parts]), np.concatenate([p.labels for p in parts])
-            crop = replace(crop, boxes=boxes, labels=labels, origin=None)
+            crop = self._mosaic(crop, rng)
+        else:
+            crop = replace(crop, objects=crop.objects.within((0, 0, side, side), self.framing.visibility))
         return replace(crop, image=preprocess(self.policy.recolour(crop.image, rng), self.framing.preprocess))
 
     def note_mistakes(self, crops: list[Crop], false_scores: list[float]) -> None:

@@ -4,7 +4,6 @@ import json
 import warnings
 from pathlib import Path
 
-import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
@@ -89,22 +88,29 @@ def export(network: Network, path: Path, card: Card, examples: list[Array]) -> N
             )
 
 
-def load_weights(network: Network, path: Path) -> float:
-    """Take the weights that fit from an earlier export, and say what share of the network that is."""
+def _stored_weights(path: Path) -> dict[str, torch.Tensor]:
     graph = onnx.load(path).graph
-    stored = {item.name: numpy_helper.to_array(item) for item in graph.initializer}
-    # The exporter keeps equal tensors once, and names the others through Identity nodes.
-    stored |= {
-        node.output[0]: stored[node.input[0]]
-        for node in graph.node
-        if node.op_type == "Identity" and node.input[0] in stored
-    }
-    state = network.state_dict()
-    fitting = {
-        k: torch.from_numpy(np.array(v)) for k, v in stored.items() if k in state and v.shape == tuple(state[k].shape)
-    }
+    stored = {item.name: torch.from_numpy(numpy_helper.to_array(item).copy()) for item in graph.initializer}
+    for node in graph.node:  # the exporter keeps equal tensors once, and names the others through Identity nodes
+        if node.op_type == "Identity" and node.input[0] in stored:
+            stored[node.output[0]] = stored[node.input[0]]
+    return stored
+
+
+def load_weights(network: Network, model: Model) -> float:
+    """Take the weights that fit from an earlier export, and say what share of the network that is.
+
+    A class keeps what it has learnt wherever it now stands in the list. Renamed classes keep their places.
+    """
+    stored, state = _stored_weights(model.path), network.state_dict()
+    old, new = model.card.classes, network.blueprint.classes
+    if shared := [name for name in new if name in old]:
+        for key in set(network.class_weights) & set(stored):
+            rows = state[key].clone()
+            if rows.shape[1:] == stored[key].shape[1:]:
+                rows[[new.index(name) for name in shared]] = stored[key][[old.index(name) for name in shared]]
+                stored[key] = rows
+    fitting = {key: value for key, value in stored.items() if key in state and value.shape == state[key].shape}
     network.load_state_dict(fitting, strict=False)
-    return float(
-        sum(p.numel() for name, p in network.named_parameters() if name in fitting)
-        / sum(p.numel() for p in network.parameters())
-    )
+    sizes = {name: parameter.numel() for name, parameter in network.named_parameters()}
+    return sum(size for name, size in sizes.items() if name in fitting) / sum(sizes.values())

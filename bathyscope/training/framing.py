@@ -5,9 +5,9 @@ import numpy as np
 from bathyscope.core.boxes import sizes
 from bathyscope.datasets.sample import Dataset
 from bathyscope.inference.model import Model
-from bathyscope.jobs.training import FramingSettings
 from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.crops import Framing
+from bathyscope.training.recipe import FramingChoices
 
 TYPICAL_PX, SMALL_PX, TINY_PX = 28.0, 16.0, 11.0  # what a typical and a small object need; what a small one must have
 
@@ -24,7 +24,7 @@ def _is_grey(dataset: Dataset) -> bool:
     return True
 
 
-def choose_framing(dataset: Dataset, settings: FramingSettings, start: Model | None = None) -> Framing:
+def choose_framing(dataset: Dataset, settings: FramingChoices, start: Model | None = None) -> Framing:
     earlier = start.card if start else None
     known = [sample.gsd_m for sample in dataset.samples if sample.gsd_m]
     native_m = float(np.median(known)) if known else None
@@ -39,8 +39,9 @@ def choose_framing(dataset: Dataset, settings: FramingSettings, start: Model | N
     scale = settings.scale or (native_m / settings.gsd if settings.gsd and native_m else 1.0 if settings.gsd else scale)
     gsd_m = settings.gsd or (native_m / scale if native_m else earlier and earlier.gsd_m) or None
     crop_px = settings.crop or np.clip(1.5 * scale * np.percentile(size.max(axis=1), 95), 160, 640)
-    if settings.bands:
-        channels = len(settings.bands.split(","))
+    bands = settings.bands or (earlier.bands if earlier else None)
+    if bands:
+        channels = len(bands.split(","))
     else:
         channels = (
             (start and start.channels)
@@ -48,4 +49,4 @@ def choose_framing(dataset: Dataset, settings: FramingSettings, start: Model | N
             or (1 if _is_grey(dataset) else 3)
         )
     preprocess = settings.preprocess or (earlier.preprocess if earlier else "none")
-    return Framing(channels, -int(-crop_px // 32) * 32, scale, gsd_m, preprocess, settings.visibility, settings.bands)
+    return Framing(channels, -int(-crop_px // 32) * 32, scale, gsd_m, preprocess, settings.visibility, bands)

@@ -26,10 +26,16 @@ def _rebuilt(model: Model) -> Network:
         enhanced = card.preprocess == "learned"
         network = networks.build(
             Blueprint(
-                card.training["network"], card.classes, model.channels, card.training["crop_px"], "none", enhanced
+                card.training["network"],
+                card.classes,
+                model.channels,
+                card.training["crop_px"],
+                "none",
+                enhanced,
+                card.layout == "compact-obb",
             )
         )
-        if network.looking_layers() and export.load_weights(network, model.path) > 0.9:
+        if network.looking_layers() and export.load_weights(network, model) > 0.9:
             return network.eval()
     raise ModelError(
         t"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model."

@@ -34,6 +34,7 @@ from bathyscope.training.framing import choose_framing
 from bathyscope.training.loop import Schedule, Trainer
 from bathyscope.training.networks.base import Blueprint, Network
 from bathyscope.training.preview import write_sheet
+from bathyscope.training.recipe import Recipe
 from bathyscope.vector.tables import write_csv
 
 log = get_logger(__name__)
@@ -51,21 +52,32 @@ def _device(wanted: str) -> str:
     return gpu if gpu and wanted != "cpu" else "cpu"
 
 
-def _network(settings: TrainSettings, dataset: Dataset, framing: Framing, earlier: Model | None) -> Network:
+def _network(settings: Recipe, dataset: Dataset, framing: Framing, earlier: Model | None) -> Network:
     name = settings.network or (earlier and earlier.card.training.get("network")) or "compact"
     pretrained = "none" if earlier else settings.pretrained
+    oriented = dataset.oriented or (earlier is not None and earlier.card.layout == "compact-obb")
     torch.manual_seed(settings.seed)
     network = networks.build(
-        Blueprint(name, dataset.classes, framing.channels, framing.crop_px, pretrained, framing.preprocess == "learned")
+        Blueprint(
+            name,
+            dataset.classes,
+            framing.channels,
+            framing.crop_px,
+            pretrained,
+            framing.preprocess == "learned",
+            oriented,
+            earlier is not None,
+        )
     )
-    if earlier and export.load_weights(network, earlier.path) < 0.9:
+    if earlier and export.load_weights(network, earlier) < 0.9:
         raise ModelError(t"{earlier.name} is not a {name} network that Bathyscope trained, so --start cannot use it.")
     return network
 
 
 def _first_card(network: Network, dataset: Dataset, framing: Framing) -> Card:
-    card = Card(
-        **network.card,
+    card = replace(
+        network.card,
+        bands=framing.bands,
         classes=dataset.classes,
         preprocess=framing.preprocess,
         gsd_m=framing.gsd_m,
@@ -115,13 +127,13 @@ def _measured(path: Path, card: Card, held_out: Dataset, framing: Framing, indep
     )
 
 
-def _checkpoint(dataset: Dataset, settings: TrainSettings, earlier: Model | None) -> Path:
+def _checkpoint(dataset: Dataset, settings: Recipe, earlier: Model | None) -> Path:
     samples = [(fingerprint(sample.path), sample.labels, sample.split) for sample in dataset.samples]
-    identity = (__version__, samples, earlier and earlier.digest, vars(settings) | {"overwrite": None, "output": None})
+    identity = (__version__, samples, earlier and earlier.digest, vars(settings))
     return cache_folder("training") / f"{key_of(identity)}.pt"
 
 
-def train(dataset: Dataset, settings: TrainSettings, path: Path, progress: Progress) -> Card:
+def train(dataset: Dataset, settings: Recipe, path: Path, progress: Progress) -> Card:
     """Train on a dataset that is already split, and write the model with its curves and manifest."""
     began, policy, device = time.monotonic(), policy_named(settings.augment), _device(settings.device)
     torch.set_num_threads(runtimes.cores())
@@ -160,7 +172,9 @@ def train(dataset: Dataset, settings: TrainSettings, path: Path, progress: Progr
     network = trainer.fit(crops, checks, Rule("inside" if any(s.loose for s in held_out.samples) else "iou"), progress)
 
     card = _first_card(network, training, framing)
-    export.export(network, path, card, [crop.image for crop in sorted(checks, key=lambda crop: -len(crop.boxes))[:3]])
+    export.export(
+        network, path, card, [crop.image for crop in sorted(checks, key=lambda crop: -len(crop.objects.wanted))[:3]]
+    )
     facts: dict[str, Any] = {"network": network.blueprint.name, "augment": settings.augment, **asdict(schedule)}
     facts |= {
         "steps": trainer.state.step,
@@ -171,6 +185,8 @@ def train(dataset: Dataset, settings: TrainSettings, path: Path, progress: Progr
     credits = tuple(dict.fromkeys((*(earlier.card.credits if earlier else ()), *dataset.credits)))
     card = replace(_measured(path, card, held_out, framing, independent), training=facts, credits=credits)
     card = replace(card, licence=card.licence or (earlier.card.licence if earlier else ""))
+    if earlier:
+        card = replace(card, second_look=earlier.card.second_look, frequency_khz=earlier.card.frequency_khz)
     export.write_card(path, card)
     write_curves(path.with_suffix(".curves.html"), trainer.state.history, card)
     columns = {
@@ -184,7 +200,9 @@ def train(dataset: Dataset, settings: TrainSettings, path: Path, progress: Progr
 def run(settings: TrainSettings, progress: Progress) -> TrainResult:
     with staged(settings.output, settings.overwrite) as draft:
         dataset = read_datasets(settings.dataset, settings.unlabelled, settings.point_size)
-        card = train(splits.split(dataset, settings.validation, seed=settings.seed), settings, draft, progress)
+        card = train(
+            splits.split(dataset, settings.validation, seed=settings.seed), Recipe.taken_from(settings), draft, progress
+        )
     return outcome(card, settings.output)
 
 

@@ -15,7 +15,6 @@ from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.matching import Comparison, Rule, in_images
-from bathyscope.inference.card import Card
 from bathyscope.inference.decoders import DECODERS
 from bathyscope.inference.decoders.request import Request
 from bathyscope.training.crops import Crop, Crops
@@ -51,7 +50,7 @@ class State:
 
 @torch.no_grad()
 def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float]:
-    card, device, found = Card(**network.card), next(network.parameters()).device, []
+    card, device, found = network.card, next(network.parameters()).device, []
     at_once = 16 if network.free_size else 1
     for first in range(0, len(crops), at_once):
         images = as_tensor([crop.image for crop in crops[first : first + at_once]], device)
@@ -61,13 +60,11 @@ def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float
                 k: v if card.layout == "torchvision" else v[index]
                 for k, v in zip(network.outputs, outputs, strict=True)
             }
-            found.append(DECODERS[card.layout](Request(named, images.shape[:1:-1], 0.02, card)).strongest_first()[:300])
+            found.append(DECODERS[card.layout](Request(named, images.shape[:1:-1], 0.05, card)).strongest_first()[:300])
     sites = np.zeros(len(crops), int)
     truth, ignored = (
-        in_images(
-            [c.boxes[(c.labels >= 0) == side] for c in crops], [c.labels[(c.labels >= 0) == side] for c in crops], sites
-        )
-        for side in (True, False)
+        in_images([part.boxes for part in parts], [part.labels for part in parts], sites)
+        for parts in ([crop.objects.wanted for crop in crops], [crop.objects.ignored for crop in crops])
     )
     boxes = in_images(
         [part.xyxy for part in found], [part.label for part in found], sites, [part.score for part in found]
@@ -134,7 +131,8 @@ class Trainer:
         state = self.state
         scores = validate(self.average, held_out, rule)
         state.history.append({"step": state.step, "seconds": state.seconds, "loss": float(np.mean(losses)), **scores})
-        log.info(t"Step %(step)d, %(seconds).0f s: loss %(loss).3f, validation AP50 %(ap50).3f.")
+        loss, ap50 = state.history[-1]["loss"], scores["ap50"]
+        log.info(t"Step {state.step}, {state.seconds:.0f} s: loss {loss:.3f}, validation AP50 {ap50:.3f}.")
         fitness = np.array([entry["fitness"] for entry in state.history])
         kept = np.flatnonzero(fitness >= fitness.max() - AS_GOOD)[-1]
         if kept == len(fitness) - 1:

@@ -13,13 +13,14 @@ from bathyscope.jobs.training import AugmentSettings
 from bathyscope.training.augment import policy_named
 from bathyscope.training.crops import Crops
 from bathyscope.training.framing import choose_framing
+from bathyscope.training.recipe import FramingChoices
 
 
 def write_sheet(path: Path, crops: Crops, seed: int) -> None:
     with write_errors(path):
         save(
             path,
-            contact_sheet([with_boxes(crop.image, crop.boxes[crop.labels >= 0]) for crop in crops.batch(24, (seed,))]),
+            contact_sheet([with_boxes(crop.image, crop.objects.wanted.boxes) for crop in crops.batch(24, (seed,))]),
         )
 
 
@@ -31,5 +32,7 @@ def run(settings: AugmentSettings, progress: Progress) -> Written:
         )
         if not any(sample.names for sample in dataset.samples):
             raise DatasetError(t"The images hold no labelled objects.")
-        write_sheet(draft, Crops(dataset, choose_framing(dataset, settings), policy), settings.seed)
+        write_sheet(
+            draft, Crops(dataset, choose_framing(dataset, FramingChoices.taken_from(settings)), policy), settings.seed
+        )
     return {"message": message(t"Written to {settings.output}"), "output": settings.output}

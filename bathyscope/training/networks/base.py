@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from bathyscope.core.boxes import centres, sizes
 from bathyscope.errors import SettingsError
-from bathyscope.inference.card import IMAGENET
+from bathyscope.inference.card import IMAGENET, Card
 from bathyscope.training.crops import Crop
 
 
@@ -23,6 +23,12 @@ class Blueprint:
     crop_px: int
     pretrained: str  # hub, none, or a folder or file
     enhance: bool = False
+    oriented: bool = False  # the networks that can then learn oriented boxes
+    continued: bool = False  # its weights will come from an earlier model
+
+    @property
+    def from_scratch(self) -> bool:
+        return self.pretrained == "none" and not self.continued
 
 
 class Enhancement(nn.Module):
@@ -43,11 +49,12 @@ class Enhancement(nn.Module):
 class Network(nn.Module):
     """Takes images from 0 to 1. `forward` gives the outputs that are exported."""
 
-    card: dict[str, Any]  # at least the layout
+    card: Card  # at least the layout
     outputs: tuple[str, ...]
     free_size = False  # exported for any size and batch; otherwise for one crop
     learning_rate = 1e-3
     batch = 16
+    class_weights: tuple[str, ...] = ()  # the names of the weights that have a row for each class
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__()
@@ -73,9 +80,10 @@ def as_tensor(images: list[Any], device: Any = "cpu") -> Tensor:
 
 def as_shares(crop: Crop, device: Any) -> tuple[Tensor, Tensor]:
     """The classes, and the centres and sizes as shares of the crop."""
-    boxes = crop.boxes[crop.labels >= 0] / len(crop.image)
+    wanted = crop.objects.wanted
+    boxes = wanted.boxes / len(crop.image)
     shares = torch.from_numpy(np.c_[centres(boxes), sizes(boxes)]).float()
-    return torch.from_numpy(crop.labels[crop.labels >= 0]).long().to(device), shares.to(device)
+    return torch.from_numpy(wanted.labels).long().to(device), shares.to(device)
 
 
 def as_imagenet(images: Tensor) -> Tensor:
@@ -89,9 +97,9 @@ def without_ignored(images: Tensor, crops: list[Crop]) -> Tensor:
     """For a loss that cannot leave a region out: it is painted over, so that it is not learnt as background."""
     painted = torch.zeros_like(images[:, :1], dtype=torch.bool)
     for index, crop in enumerate(crops):
-        for row in np.argsort(crop.labels):
-            x0, y0, x1, y1 = np.rint(crop.boxes[row]).astype(int)
-            painted[index, :, y0:y1, x0:x1] = bool(crop.labels[row] < 0)
+        for objects, paint in ((crop.objects.ignored, True), (crop.objects.wanted, False)):
+            for x0, y0, x1, y1 in np.rint(objects.boxes).astype(int):
+                painted[index, :, y0:y1, x0:x1] = paint
     return torch.where(painted, images.mean(dim=(2, 3), keepdim=True), images)
 
 

@@ -2,81 +2,75 @@
 
 from itertools import pairwise
 
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
-from torchvision.ops import generalized_box_iou_loss
 
-from bathyscope.core.boxes import Array, centres, sizes
-from bathyscope.inference.decoders.compact import CELL_PX, UNIT_PX
+from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, from_timm
+from bathyscope.training.networks.depthwise import speed_up_depthwise
+from bathyscope.training.networks.heatmap_loss import false_scores, heatmap_loss, targets_for
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
-MAYBE_REAL = 0.3
+PRIOR_LOGIT = -4.0  # an untrained class scores 0.02 everywhere
 
 
 def _block(inputs: int, outputs: int, kernel: int = 3, stride: int = 1) -> nn.Module:
     padding = (kernel - stride + 1) // 2
-    return nn.Sequential(
-        nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False), nn.BatchNorm2d(outputs), nn.ReLU()
-    )
+    convolution = nn.Conv2d(inputs, outputs, kernel, stride, padding, bias=False)
+    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
 
 
-def _targets(crop: Crop, classes: int, cells: int) -> tuple[Array, Array, Array, Array]:
-    """The wanted heat and its weight, and for each cell the box that it answers for and that box's weight."""
-    heat, weight = np.zeros((classes, cells, cells), np.float32), np.ones((cells, cells), np.float32)
-    box, box_weight = np.zeros((cells, cells, 4), np.float32), np.zeros((cells, cells), np.float32)
-    at = (np.arange(cells) + 0.5) * CELL_PX
-    for x0, y0, x1, y1 in crop.boxes[crop.labels < 0]:
-        weight[np.ix_((at > y0 - CELL_PX) & (at < y1 + CELL_PX), (at > x0 - CELL_PX) & (at < x1 + CELL_PX))] = 0
-    boxes, labels = crop.boxes[crop.labels >= 0], crop.labels[crop.labels >= 0]
-    if len(boxes):
-        spread = np.maximum(sizes(boxes) / 8, 0.45 * CELL_PX)
-        along = np.exp(-(((at - centres(boxes)[..., None]) / spread[..., None]) ** 2) / 2)
-        bumps = along[:, 1, :, None] * along[:, 0, None, :]
-        # The nearest cell always reaches 1, and so may its neighbour: which of two holds a centre is a toss-up.
-        bumps = np.minimum(bumps / bumps.max(axis=(1, 2), keepdims=True) / 0.8, 1)
-        np.maximum.at(heat, labels, bumps)
-        owner, best = bumps.argmax(axis=0), bumps.max(axis=0)
-        mass = bumps.sum(axis=(1, 2))
-        box, box_weight = boxes[owner], np.where(best > 0.1, best / mass[owner], 0)
-        weight = np.where(best > 0.05, np.minimum(1, 4 / mass)[owner] ** 0.5, weight)
-    return heat, weight[None], box, box_weight
+def _last_layer(inputs: int, outputs: int, bias: float = 0.0) -> nn.Module:
+    layer = nn.Conv2d(inputs, outputs, 1)
+    nn.init.normal_(layer.weight, std=0.01)
+    layer.bias = nn.Parameter(torch.full((outputs,), bias))
+    return layer
+
+
+def _has_bfloat16(images: Tensor) -> bool:
+    """Whether the images are on a CPU that computes in bfloat16 itself. Emulated, it is slower than float32."""
+    return images.is_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Compact(Network):
-    card = {"layout": "compact", "nms_iou": 0.5}
-    outputs = ("heat", "geometry")
+    """MobileNetV4 as the backbone. Given oriented labels, it also learns each object's length, width and angle."""
+
     free_size = True
     learning_rate = 2.5e-3
-    stage_widths, neck_width, head_kernel = (64, 96, 128), 48, 3
+    class_weights = ("heat.1.weight", "heat.1.bias")
+    stage_widths = (64, 96, 128)
+    neck_width = 48
+    head_kernel = 3
 
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
+        self.card = Card("compact-obb" if blueprint.oriented else "compact", nms_iou=0.5)
+        self.outputs = ("heat", "geometry", "shape") if blueprint.oriented else ("heat", "geometry")
         self.stem, self.stages = self._backbone()
         width = self.neck_width
         self.laterals = nn.ModuleList(_block(inputs, width, 1) for inputs in self.stage_widths)
         self.blends = nn.ModuleList(_block(width, width) for _ in range(2))
-        self.heat, self.geometry = (
-            nn.Sequential(_block(width, width, self.head_kernel), nn.Conv2d(width, outputs, 1))
-            for outputs in (len(blueprint.classes), 4)
-        )
-        nn.init.constant_(self.heat[-1].bias, -4.0)
-        nn.init.normal_(self.geometry[-1].weight, std=0.01)
+        classes = len(blueprint.classes)
+        self.heat = nn.Sequential(_block(width, width, self.head_kernel), _last_layer(width, classes, PRIOR_LOGIT))
+        self.geometry = nn.Sequential(_block(width, width, self.head_kernel), _last_layer(width, 4))
+        self.shape = _last_layer(width, 4) if blueprint.oriented else None
 
     def _backbone(self) -> tuple[nn.Module, nn.ModuleList]:
         """What leads to stride 4, and the three stages that each halve the size again."""
         backbone = from_timm(BACKBONE, self.blueprint.pretrained, in_chans=self.blueprint.channels)
-        stem = nn.Sequential(backbone.conv_stem, backbone.bn1, backbone.blocks[0])
-        # The first layers cost the most to train, and what they learnt from photographs serves as it is.
-        return stem.requires_grad_(self.blueprint.pretrained == "none"), nn.ModuleList(backbone.blocks[1:4])
+        speed_up_depthwise(backbone)
+        stem = nn.Sequential(*map(backbone.get_submodule, ("conv_stem", "bn1", "blocks.0")))
+        # The first layers cost the most to train, and what they have learnt serves as it is.
+        stem.requires_grad_(self.blueprint.from_scratch)
+        return stem, nn.ModuleList(backbone.get_submodule(f"blocks.{stage}") for stage in (1, 2, 3))
 
     def _normalised(self, images: Tensor) -> Tensor:
         return (images - 0.45) / 0.225
 
-    def _logits(self, images: Tensor) -> tuple[Tensor, Tensor]:
+    def _features(self, images: Tensor) -> tuple[Tensor, Tensor]:
+        """What the last layers see: those for the heat, and those for the geometry and the shape."""
         levels, features = [], self.stem(self._normalised(self.enhance(images)))
         for stage, lateral in zip(self.stages, self.laterals, strict=True):
             features = stage(features)
@@ -84,42 +78,36 @@ class Compact(Network):
         features = levels.pop()
         for blend in self.blends:
             features = blend(levels.pop() + functional.interpolate(features, scale_factor=2.0))
-        return self.heat(features), self.geometry(features)
+        return self.heat[0](features), self.geometry[0](features)
 
-    def forward(self, images: Tensor) -> tuple[Tensor, Tensor]:
-        logits, geometry = self._logits(images)
-        return logits.sigmoid(), geometry
+    def _heads(self, for_heat: Tensor, for_geometry: Tensor) -> list[Tensor]:
+        shape = [] if self.shape is None else [self.shape(for_geometry)]
+        return [self.heat[1](for_heat), self.geometry[1](for_geometry), *shape]
+
+    def forward(self, images: Tensor) -> tuple[Tensor, ...]:
+        logits, *others = self._heads(*self._features(images))
+        return logits.sigmoid(), *others
 
     def looking_layers(self) -> list[nn.Module]:
         return [self.laterals[0], self.blends[0]]
 
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:
-        logits, geometry = self._logits(images)
-        parts = zip(*(_targets(crop, *logits.shape[1:3]) for crop in crops), strict=True)
-        heat, weight, box, box_weight = (torch.from_numpy(np.stack(part)).float().to(images.device) for part in parts)
-        unlabelled = logits.detach().sigmoid() * (heat < 0.001) * weight
-        self.false_scores = unlabelled.amax(dim=(1, 2, 3)).tolist()
-        # What looks like the object in a background that nobody has checked may be the very one that is sought.
-        unchecked = torch.tensor([crop.unchecked for crop in crops], device=images.device)[:, None, None, None]
-        weight = weight * ~(unchecked & (functional.max_pool2d(unlabelled, 5, 1, 2) > MAYBE_REAL) & (heat < 0.001))
-        objects = box_weight.sum().clamp(min=len(crops) / 4)
-        entropy = functional.binary_cross_entropy_with_logits(logits, heat, reduction="none")
-        finding = (entropy * (logits.sigmoid() - heat).square() * weight).sum() / objects
-
-        image, row, column = box_weight.nonzero(as_tuple=True)
-        values, wanted = geometry[image, :, row, column], box[image, row, column]
-        centre = (torch.stack([column, row], 1) + 0.5 + values[:, :2]) * CELL_PX
-        half = values[:, 2:].clamp(-5, 5).exp() * UNIT_PX / 2
-        overlap = generalized_box_iou_loss(torch.cat([centre - half, centre + half], 1), wanted)
-        off_centre = (centre - (wanted[:, :2] + wanted[:, 2:]) / 2).abs() / (wanted[:, 2:] - wanted[:, :2] + CELL_PX)
-        return finding + 2 * ((overlap + off_centre.sum(1)) * box_weight[image, row, column]).sum() / objects
+        with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16(images)):
+            features = self._features(images)
+        outputs = self._heads(*(part.float() for part in features))
+        targets = targets_for(crops, outputs[0])
+        self.false_scores = false_scores(outputs[0], targets).amax(dim=(1, 2, 3)).tolist()
+        return heatmap_loss(outputs, targets, crops)
 
 
 class CompactLight(Compact):
     """A quarter of the work, and no pretrained weights: for plain objects of which there are many examples."""
 
-    learning_rate, batch = 5e-3, 32
-    stage_widths, neck_width, head_kernel = (32, 64, 96), 32, 1
+    learning_rate = 5e-3
+    batch = 32
+    stage_widths = (32, 64, 96)
+    neck_width = 32
+    head_kernel = 1
 
     def _backbone(self) -> tuple[nn.Module, nn.ModuleList]:
         widths = (16, *self.stage_widths)

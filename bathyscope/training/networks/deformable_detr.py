@@ -4,6 +4,7 @@ import transformers
 from torch import Tensor
 from transformers import DeformableDetrConfig, DeformableDetrForObjectDetection, TimmBackboneConfig
 
+from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import (
     Blueprint,
@@ -25,7 +26,7 @@ transformers.logging.disable_progress_bar()
 
 
 class DeformableDetr(Network):
-    card = {"layout": "detr-sigmoid"}
+    card = Card("detr-sigmoid")
     outputs = ("logits", "pred_boxes")
     learning_rate = 5e-5
     batch = 4

@@ -10,6 +10,7 @@ from torchvision.models.detection import FasterRCNN, FasterRCNN_ResNet50_FPN_Wei
 from torchvision.models.detection.backbone_utils import BackboneWithFPN
 from torchvision.models.detection.faster_rcnn import FastRCNNPredictor
 
+from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, as_imagenet, resnet18_weights, without_ignored
 
@@ -37,7 +38,7 @@ def _full(source: str, options: dict[str, Any]) -> FasterRCNN:
 
 
 class FasterRcnn(Network):
-    card = {"layout": "torchvision"}
+    card = Card("torchvision")
     outputs = ("boxes", "labels", "scores")
     learning_rate = 3e-4
     batch = 4
@@ -62,8 +63,9 @@ class FasterRcnn(Network):
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:
         targets = []
         for crop in crops:
-            boxes, labels = torch.from_numpy(crop.boxes).float(), torch.from_numpy(crop.labels).long()
-            kept = (labels >= 0) & (boxes[:, 2:] > boxes[:, :2]).all(1)
+            wanted = crop.objects.wanted
+            boxes, labels = torch.from_numpy(wanted.boxes).float(), torch.from_numpy(wanted.labels).long()
+            kept = (boxes[:, 2:] > boxes[:, :2]).all(1)
             targets.append({"boxes": boxes[kept].to(images.device), "labels": labels[kept].to(images.device) + 1})
         return sum(self.detector(list(as_imagenet(self.enhance(without_ignored(images, crops)))), targets).values())
 

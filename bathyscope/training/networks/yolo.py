@@ -13,6 +13,7 @@ from ultralytics.utils.events import events
 
 from bathyscope.core.files import cache_folder
 from bathyscope.errors import SettingsError
+from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
 from bathyscope.training.networks.base import Blueprint, Network, as_shares, without_ignored
 
@@ -26,7 +27,7 @@ class Yolo(Network):
     def __init__(self, blueprint: Blueprint) -> None:
         super().__init__(blueprint)
         by_queries = blueprint.name.startswith("rtdetr")
-        self.card = {"layout": "rtdetr" if by_queries else "yolo", "licence": "AGPL-3.0, as Ultralytics claims"}
+        self.card = Card("rtdetr" if by_queries else "yolo", licence="AGPL-3.0, as Ultralytics claims")
         self.detector = self._detector(RTDETRDetectionModel if by_queries else DetectionModel)
         self.detector.args, self.detector.nc = get_cfg(), len(blueprint.classes)
         if by_queries:
@@ -72,9 +73,7 @@ class Yolo(Network):
 
     def looking_layers(self) -> list[nn.Module]:
         return (
-            []
-            if self.card["layout"] == "rtdetr"
-            else [self.detector.model[index] for index in self.detector.model[-1].f]
+            [] if self.card.layout == "rtdetr" else [self.detector.model[index] for index in self.detector.model[-1].f]
         )
 
     def metadata(self) -> dict[str, str]:

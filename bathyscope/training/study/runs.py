@@ -38,8 +38,8 @@ def _key(*facts: Any) -> str:
 
 
 def _as_chips(sample: Sample, values: dict[str, Any], folder: Path) -> list[Sample]:
-    names = np.array([label[0] for label in sample.labels], object)
-    boxes = np.array([label[1:] for label in sample.labels]).reshape(-1, 4)
+    names = np.array([label.name for label in sample.labels], object)
+    boxes = np.array([label.box for label in sample.labels]).reshape(-1, 4)
     with gdal_settings(), Raster(sample.path, Reading()) as raster:
         grid = Grid(raster)
         return [

@@ -136,4 +136,4 @@ def test_stored_weights_still_fit_their_network(name, network):
 
     model = Model(name)
     assert model.card.training["network"] == network
-    assert export.load_weights(networks.build(Blueprint(network, ("a",), model.channels, 128, "none")), model.path) == 1
+    assert export.load_weights(networks.build(Blueprint(network, ("a",), model.channels, 128, "none")), model) == 1
