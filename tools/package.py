@@ -8,7 +8,7 @@ NAME = "bathyscope_qgis"
 CONTENTS = (
     "__init__.py", "metadata.txt", "LICENSE", "README.md", "bathyscope/**/*.py", "plugin/**/*.py",
     "processing_provider/*.py", "models/*.onnx", "resources/*", "requirements/*", "i18n/**/*.mo",
-    "studies/*",
+    "studies/*", "bathyscope/**/*.jinja",
 )  # fmt: skip
 
 
