@@ -43,7 +43,7 @@ def detect(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],
@@ -61,8 +61,8 @@ def detect(
     confidence: Weaker candidates are left out. Default: the model's.
     extent: Search only this rectangle: xmin,ymin,xmax,ymax.
     extent_crs: Default: that of the first input.
-    accuracy: The 95% radius of the imagery's own position error. It becomes part of pos_err_m.
-    match_radius: How far a known object may lie from its candidate. Default: the candidate's length, at least 2 m.
+    accuracy: The 95% radius of the imagery's own position error, which is part of pos_err_m. Default: what the file records, or else a cautious figure for its kind.
+    match_radius: How far a known object may lie from its candidate. Default: the candidate's length (at least 2 m) plus its pos_err_m.
     table_crs: The CRS of a layer that names none, such as a CSV of eastings and northings.
     pass_distance: Candidates from different inputs within this distance are one object; 0 keeps them apart. Default: the candidate's length plus the accuracy of the imagery.
     min_passes: Keep only the objects that this many inputs show.
@@ -114,7 +114,7 @@ def inspect(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     progress: Progress = ...,
@@ -231,6 +231,104 @@ def report(
     overwrite: Replace the output if it exists.
     """
 
+def train(
+    dataset: str | PathLike[str] | Sequence[str | PathLike[str]],
+    *,
+    minutes: float | None = 10,
+    start: str | PathLike[str] | None = None,
+    network: str | Sequence[str | int] | None = None,
+    pretrained: str | Sequence[str | int] | None = 'hub',
+    augment: str | Sequence[str | int] | None = 'default',
+    validation: float | None = 0.15,
+    steps: int | None = None,
+    batch: int | None = None,
+    learning_rate: float | None = None,
+    patience: int | None = 4,
+    device: Literal["auto", "cpu", "gpu"] | None = 'auto',
+    seed: int | None = 0,
+    preprocess: Literal["none", "clahe", "otsu", "even", "learned"] | None = None,
+    colour: Literal["auto", "grey", "colour"] | None = 'auto',
+    gsd: float | None = None,
+    scale: float | None = None,
+    crop: int | None = None,
+    visibility: float | None = 0.3,
+    bands: str | Sequence[str | int] | None = None,
+    image_gsd: float | None = None,
+    unlabelled: Literal["skip", "empty"] | None = 'skip',
+    point_size: float | None = None,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> TrainResult:
+    """Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.
+
+    dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
+    minutes: The time that the run may take.
+    start: An earlier result or a shipped model, to go on training.
+    network: compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.
+    pretrained: hub, none, or a folder or file.
+    augment: One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    validation: Whole sites are held out, to about this share of the labels.
+    steps: Train this many steps, however long they take.
+    batch: Default: the network's.
+    learning_rate: Default: the network's.
+    patience: Stop after this many of the ten validations fall short; 0 never stops.
+    device: Where the model runs. With auto, a GPU is used if there is one.
+    seed: The same seed gives the same draws.
+    preprocess: It travels with the model. Default: none.
+    colour: Choose grey for sonar in a false-colour palette.
+    gsd: Default: from the size of the objects.
+    scale: Images are resampled by this factor. Default: from the size of the objects.
+    crop: Default: from the size of the objects.
+    visibility: A label of which less is in view is ignored there.
+    bands: The bands that the model gets, in its order, as in 3,2,1.
+    image_gsd: The ground size of a pixel in images that have no scale of their own.
+    unlabelled: Leave them out with a warning, or take them as known to be empty.
+    point_size: The side of a box around a point.
+    output: The ONNX file to write.
+    overwrite: Replace the output if it exists.
+    """
+
+def retrain(
+    candidates: str | PathLike[str],
+    *,
+    minutes: float | None = 2,
+    model: str | PathLike[str] | None = None,
+    dataset: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    steps: int | None = None,
+    seed: int | None = 0,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> TrainResult:
+    """Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest are ignored.
+
+    candidates: A reviewed result of detect.
+    minutes: The time that the run may take.
+    model: Default: the model that found them.
+    dataset: More labelled images to train on.
+    imagery: The imagery of the candidates. Default: where it was when it was searched.
+    steps: Train this many steps, however long they take.
+    seed: The same seed gives the same draws.
+    output: The ONNX file to write.
+    overwrite: Replace the output if it exists.
+    """
+
+def study(
+    study: str | PathLike[str],
+    *,
+    data: str | PathLike[str] | None = None,
+    output: str | PathLike[str],
+    progress: Progress = ...,
+) -> StudyResult:
+    """Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.
+
+    study: The values to try, with seeds and folds.
+    data: The paths in the file start here. Default: the file's folder.
+    output: For the models and the tables.
+    """
+
 def evaluate(
     candidates: str | PathLike[str] | None = None,
     *,
@@ -253,7 +351,7 @@ def evaluate(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     confidence: float | None = None,
@@ -322,7 +420,7 @@ def stress(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     confidence: float | None = None,
@@ -398,7 +496,7 @@ def explain(
     model: str | PathLike[str] | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     seed: int | None = 0,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],
@@ -429,7 +527,7 @@ def gradcam(
     model: str | PathLike[str] | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     seed: int | None = 0,
-    layout: Literal["compact", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],
@@ -643,104 +741,6 @@ def augment(
     point_size: The side of a box around a point.
     output: The picture to write.
     overwrite: Replace the output if it exists.
-    """
-
-def train(
-    dataset: str | PathLike[str] | Sequence[str | PathLike[str]],
-    *,
-    minutes: float | None = 10,
-    start: str | PathLike[str] | None = None,
-    network: str | Sequence[str | int] | None = None,
-    pretrained: str | Sequence[str | int] | None = 'hub',
-    augment: str | Sequence[str | int] | None = 'default',
-    validation: float | None = 0.15,
-    steps: int | None = None,
-    batch: int | None = None,
-    learning_rate: float | None = None,
-    patience: int | None = 4,
-    device: Literal["auto", "cpu", "gpu"] | None = 'auto',
-    seed: int | None = 0,
-    preprocess: Literal["none", "clahe", "otsu", "even", "learned"] | None = None,
-    colour: Literal["auto", "grey", "colour"] | None = 'auto',
-    gsd: float | None = None,
-    scale: float | None = None,
-    crop: int | None = None,
-    visibility: float | None = 0.3,
-    bands: str | Sequence[str | int] | None = None,
-    image_gsd: float | None = None,
-    unlabelled: Literal["skip", "empty"] | None = 'skip',
-    point_size: float | None = None,
-    output: str | PathLike[str],
-    overwrite: bool | None = False,
-    progress: Progress = ...,
-) -> TrainResult:
-    """Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.
-
-    dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
-    minutes: The time that the run may take.
-    start: An earlier result or a shipped model, to go on training.
-    network: compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.
-    pretrained: hub, none, or a folder or file.
-    augment: One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
-    validation: Whole sites are held out, to about this share of the labels.
-    steps: Train this many steps, however long they take.
-    batch: Default: the network's.
-    learning_rate: Default: the network's.
-    patience: Stop after this many of the ten validations fall short; 0 never stops.
-    device: Where the model runs. With auto, a GPU is used if there is one.
-    seed: The same seed gives the same draws.
-    preprocess: It travels with the model. Default: none.
-    colour: Choose grey for sonar in a false-colour palette.
-    gsd: Default: from the size of the objects.
-    scale: Images are resampled by this factor. Default: from the size of the objects.
-    crop: Default: from the size of the objects.
-    visibility: A label of which less is in view is ignored there.
-    bands: The bands that the model gets, in its order, as in 3,2,1.
-    image_gsd: The ground size of a pixel in images that have no scale of their own.
-    unlabelled: Leave them out with a warning, or take them as known to be empty.
-    point_size: The side of a box around a point.
-    output: The ONNX file to write.
-    overwrite: Replace the output if it exists.
-    """
-
-def retrain(
-    candidates: str | PathLike[str],
-    *,
-    minutes: float | None = 2,
-    model: str | PathLike[str] | None = None,
-    dataset: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
-    imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
-    steps: int | None = None,
-    seed: int | None = 0,
-    output: str | PathLike[str],
-    overwrite: bool | None = False,
-    progress: Progress = ...,
-) -> TrainResult:
-    """Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest are ignored.
-
-    candidates: A reviewed result of detect.
-    minutes: The time that the run may take.
-    model: Default: the model that found them.
-    dataset: More labelled images to train on.
-    imagery: The imagery of the candidates. Default: where it was when it was searched.
-    steps: Train this many steps, however long they take.
-    seed: The same seed gives the same draws.
-    output: The ONNX file to write.
-    overwrite: Replace the output if it exists.
-    """
-
-def study(
-    study: str | PathLike[str],
-    *,
-    data: str | PathLike[str] | None = None,
-    output: str | PathLike[str],
-    progress: Progress = ...,
-) -> StudyResult:
-    """Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.
-
-    study: The values to try, with seeds and folds.
-    data: The paths in the file start here. Default: the file's folder.
-    output: For the models and the tables.
     """
 
 def demo(

@@ -26,7 +26,7 @@ from bathyscope.results.store import (
     write_coverage,
     write_result,
 )
-from bathyscope.search.search import SourceResult
+from bathyscope.search.results import SourceResult
 from bathyscope.search.settings import load_model, read_extent, read_mask
 from bathyscope.search.survey import Converted, Survey
 from bathyscope.sources.inputs import list_images
@@ -117,7 +117,7 @@ def _to_show(candidates: Layer, found: list[SourceResult], recordings: list[Path
     if candidates.crs is not None or len(found) == 1:
         return {"pictures": list(map(str, recordings))}
     best = next((one.plan for one in found if one.plan.name in candidates["source"][:1]), found[0].plan)
-    return {"pictures": [best.record["path"]], "source_on_show": best.name}
+    return {"pictures": [str(best.path.absolute())], "source_on_show": best.name}
 
 
 def _record(
@@ -138,7 +138,7 @@ def _record(
     )
     if np.isfinite(candidates["pos_err_m"]).any():
         log.info(basis)
-    inputs = {one.plan.name: one.plan.record for one in found}
+    inputs = {one.plan.name: dict(one.record) for one in found}
     for record in inputs.values():
         if (path := Path(str(record["path"]))).parent == draft.parent:
             record["path"] = str(draft.parent.with_name(path.name))

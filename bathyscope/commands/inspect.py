@@ -54,5 +54,5 @@ def run(settings: InspectSettings, progress: Progress) -> InspectResult:
             if model:
                 plan = plan_input(raster, raster.path.name, model.card, choose_tiling(model, None, None), None, [])
                 tiles = sum(len(tile_set.tiles) for tile_set in plan.tile_sets)
-                facts["search"] = {"tiles": tiles, "remarks": " ".join(text for _, text in plan.remarks)}
+                facts["search"] = {"tiles": tiles, "remarks": " ".join(text for text, _ in plan.remarks)}
     return {"message": "\n".join(_lines(facts)), **facts}

@@ -18,6 +18,7 @@ class Boxes:
     score: Array
     label: Array
     shape: Array | None = None  # polygons, from models that give oriented boxes or masks
+    spread: Array | None = None  # the 95% radius by which the views of a second look place each centre apart
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "xyxy", np.asarray(self.xyxy, np.float64).reshape(-1, 4))
@@ -29,9 +30,10 @@ class Boxes:
     def __len__(self) -> int:
         return len(self.score)
 
-    def __getitem__(self, rows: Any) -> Boxes:
+    def __getitem__(self, rows: Array | slice | list[int]) -> Boxes:
         shape = None if self.shape is None else self.shape[rows]
-        return Boxes(self.xyxy[rows], self.score[rows], self.label[rows], shape)
+        spread = None if self.spread is None else self.spread[rows]
+        return Boxes(self.xyxy[rows], self.score[rows], self.label[rows], shape, spread)
 
     @staticmethod
     def empty() -> Boxes:
@@ -41,18 +43,25 @@ class Boxes:
     def joined(parts: Sequence[Boxes]) -> Boxes:
         parts = [part for part in parts if len(part)] or [Boxes.empty()]
         shapes = [part.shape for part in parts if part.shape is not None]
+        spreads = [part.spread for part in parts if part.spread is not None]
         return Boxes(
             np.concatenate([part.xyxy for part in parts]),
             np.concatenate([part.score for part in parts]),
             np.concatenate([part.label for part in parts]),
             np.concatenate(shapes) if shapes else None,
+            np.concatenate(spreads) if spreads else None,
         )
 
     def moved(self, scale: Sequence[float] = (1, 1), shift: Sequence[float] = (0, 0)) -> Boxes:
         """Scaled, then shifted. A negative scale mirrors."""
         corners = self.xyxy.reshape(-1, 2, 2) * scale + shift
         shape = None if self.shape is None else shapely.transform(self.shape, lambda xy: xy * scale + shift)
-        return replace(self, xyxy=np.sort(corners, axis=1), shape=shape)
+        spread = None if self.spread is None else self.spread * max(map(abs, scale))
+        return replace(self, xyxy=np.sort(corners, axis=1), shape=shape, spread=spread)
+
+    def transposed(self) -> Boxes:
+        shape = None if self.shape is None else shapely.transform(self.shape, lambda xy: xy[:, ::-1])
+        return replace(self, xyxy=self.xyxy[:, [1, 0, 3, 2]], shape=shape)
 
     def strongest_first(self) -> Boxes:
         return self[np.argsort(-self.score, kind="stable")]
@@ -92,8 +101,21 @@ def share_inside(a: Array, b: Array) -> Array:
     return areas(intersection(a, b)) / np.maximum(areas(a), 1e-30)
 
 
+def overlap(a: Boxes, b: Boxes) -> Array:
+    """Row by row, the intersection over the union: of the shapes where both have them, and else of the boxes."""
+    if a.shape is None or b.shape is None:
+        return iou(a.xyxy, b.xyxy)
+    shared = shapely.area(shapely.intersection(a.shape, b.shape))
+    return np.asarray(shared / np.maximum(shapely.area(a.shape) + shapely.area(b.shape) - shared, 1e-30))
+
+
 def polygons(xyxy: Array) -> Array:
     return np.asarray(shapely.box(*xyxy.T))
+
+
+def polygon_parts(geometry: Array | shapely.Geometry) -> Array:
+    parts = shapely.get_parts(shapely.get_parts(geometry))
+    return np.asarray(parts[(shapely.get_type_id(parts) == shapely.GeometryType.POLYGON) & ~shapely.is_empty(parts)])
 
 
 def touching(a: Array, b: Array) -> tuple[Array, Array]:
@@ -119,19 +141,14 @@ def one_to_one(rows: Array, columns: Array, cost: Array) -> Array:
     return np.array(taken, int)
 
 
-def suppress(boxes: Boxes, threshold: float, by_shape: bool = False) -> Array:
-    """Non-maximum suppression within each class: the rows kept, strongest first."""
+def suppress(boxes: Boxes, threshold: float, by_shape: bool = False, across_classes: bool = False) -> Array:
+    """Non-maximum suppression within each class, or else only between classes: the rows kept, strongest first."""
     order = np.argsort(-boxes.score, kind="stable")
-    ranked = boxes[order]
+    ranked = boxes[order] if by_shape else replace(boxes, shape=None)[order]
     strong, weak = touching(ranked.xyxy, ranked.xyxy)
-    rivals = (strong < weak) & (ranked.label[strong] == ranked.label[weak])
+    rivals = (strong < weak) & ((ranked.label[strong] != ranked.label[weak]) == across_classes)
     strong, weak = strong[rivals], weak[rivals]
-    if by_shape and ranked.shape is not None:
-        shared = shapely.area(shapely.intersection(ranked.shape[strong], ranked.shape[weak]))
-        area = shapely.area(ranked.shape)
-        beaten = shared > threshold * (area[strong] + area[weak] - shared)
-    else:
-        beaten = iou(ranked.xyxy[strong], ranked.xyxy[weak]) > threshold
+    beaten = overlap(ranked[strong], ranked[weak]) > threshold
     alive = [True] * len(order)
     for winner, loser in zip(strong[beaten].tolist(), weak[beaten].tolist(), strict=True):  # winners come in order
         if alive[winner]:

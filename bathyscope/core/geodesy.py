@@ -12,6 +12,8 @@ from bathyscope.errors import SettingsError
 WGS84 = CRS.from_epsg(4326)
 GEOD = Geod(ellps="WGS84")
 SHORTEST_DEGREE_M = 110_000.0
+# Where no shift to WGS 84 is known. Datums on its ellipsoid are all close to it; older ones lie hundreds of metres off.
+UNKNOWN_MODERN_DATUM_M, UNKNOWN_OLD_DATUM_M = 3.0, 500.0
 
 
 @lru_cache(maxsize=64)
@@ -37,6 +39,25 @@ def project(xy: Array, source: CRS, target: CRS) -> Array:
         return xy
     points = np.stack(_transformer(source, target).transform(xy[..., 0].ravel(), xy[..., 1].ravel()), axis=-1)
     return np.where(np.isfinite(points), points, np.nan).reshape(xy.shape)
+
+
+@lru_cache(maxsize=64)
+def _on_wgs84(crs: CRS) -> bool:
+    return crs.geodetic_crs is None or crs.geodetic_crs.equals(WGS84, ignore_axis_order=True)
+
+
+def datum_error_m(crs: CRS, xy: Array) -> float:
+    """The error of the shift that PROJ makes from this CRS to WGS 84 at one point."""
+    if _on_wgs84(crs):
+        return 0.0
+    transformer = _transformer(crs, WGS84)
+    if transformer.name == "unknown":  # PROJ has several shifts, and chooses by the place
+        transformer.transform(*xy)
+        transformer = transformer.get_last_used_operation()
+    if transformer.accuracy >= 0:
+        return float(transformer.accuracy)
+    modern = crs.ellipsoid is None or abs(crs.ellipsoid.semi_major_metre - GEOD.a) < 1
+    return UNKNOWN_MODERN_DATUM_M if modern or crs.is_bound else UNKNOWN_OLD_DATUM_M
 
 
 def near_meridian(lonlat: Array, lon: float | Array = 0.0) -> Array:

@@ -6,8 +6,8 @@ from pathlib import Path, PurePosixPath
 import rasterio
 
 from bathyscope.errors import DatasetError
-from bathyscope.sources.inputs import IMAGE_ENDINGS, files_in
-from bathyscope.sources.raster import gdal_settings
+from bathyscope.sources.inputs import files_in
+from bathyscope.sources.raster import IMAGE_ENDINGS, gdal_settings
 
 MASK_FOLDERS = {"masks", "mask", "segmentationobject", "segmentationclass"}
 NOT_IMAGES = {"preview"}

@@ -15,7 +15,7 @@ from bathyscope.evaluation.matching import Comparison, Rule, in_images
 from bathyscope.inference.model import Model
 from bathyscope.jobs.common import SearchSettings
 from bathyscope.jobs.spec import checked_settings
-from bathyscope.search.search import SourceResult
+from bathyscope.search.results import SourceResult
 from bathyscope.search.survey import Survey
 
 log = get_logger(__name__)

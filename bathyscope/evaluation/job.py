@@ -42,7 +42,7 @@ def _detected(model: Model, truth: Dataset | Layer, settings: EvaluateSettings, 
     record = {
         "settings": vars(settings) | {"confidence": 0},
         "model": {"classes": model.card.classes},
-        "inputs": {one.plan.name: one.plan.record for one in found},
+        "inputs": {one.plan.name: dict(one.record) for one in found},
     }
     return Stored(one_list(parts, coverage, 0 if isinstance(truth, Dataset) else None), coverage, record)
 

@@ -24,7 +24,7 @@ from bathyscope.inference.model import Model
 from bathyscope.jobs.evaluation import StressSettings
 from bathyscope.jobs.spec import Result
 from bathyscope.reports.page import table, tag, text_table, write_page
-from bathyscope.search.search import SourceResult
+from bathyscope.search.results import SourceResult
 from bathyscope.search.settings import load_model
 from bathyscope.sources.inputs import list_images
 from bathyscope.sources.raster import Raster, Reading, gdal_settings

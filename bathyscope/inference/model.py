@@ -16,6 +16,7 @@ from bathyscope.inference.decoders import DECODERS
 from bathyscope.inference.decoders.request import Request
 from bathyscope.inference.foreign import foreign_card
 from bathyscope.inference.shipped import find_model
+from bathyscope.jobs.common import ModelFacts
 
 DEFAULT_TILE_PX = 640
 DTYPES = {
@@ -97,6 +98,10 @@ class Model:
             )
         return card
 
+    @property
+    def oriented(self) -> bool:
+        return "obb" in self.card.layout
+
     @cached_property
     def output_names(self) -> list[str]:
         return [output.name for output in self.session.get_outputs()]
@@ -168,3 +173,7 @@ class Model:
             raise ModelError(t"{self.name} gives scores above 1 when read as {self.card.layout}. Check --layout.")
         no_class = [slot for slot, name in enumerate(self.card.classes) if not name]
         return boxes[np.isfinite(boxes.xyxy).all(axis=1) & ~np.isin(boxes.label, no_class)]
+
+
+def load_model(name_or_file: str, facts: ModelFacts) -> Model:
+    return Model(name_or_file, facts.layout, facts.classes, facts.normalize)

@@ -15,9 +15,9 @@ from bathyscope.jobs.training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
 GROUPS: dict[str, tuple[Job[Any, Any], ...]] = {
     "Search": (DETECT, XTF, INSPECT),
     "Follow up": (FOLLOWUP, LINES, REPORT),
+    "Train": (TRAIN, RETRAIN, STUDY),
     "Evaluate": (EVALUATE, STRESS, QUALITY, EXPLAIN, GRADCAM),
     "Make datasets": (CHIPS, SPLIT, SYNTHESIZE, SIMULATE, AUGMENT),
-    "Train": (TRAIN, RETRAIN, STUDY),
     "Set up": (DEMO, DOCTOR),
 }
 JOBS = {job.name: job for jobs in GROUPS.values() for job in jobs}

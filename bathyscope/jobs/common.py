@@ -62,6 +62,7 @@ class ModelFacts:
     layout: Annotated[
         Literal[
             "compact",
+            "compact-obb",
             "yolo",
             "yolo-end2end",
             "yolo-obb",

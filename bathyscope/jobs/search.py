@@ -26,18 +26,19 @@ class DetectSettings(SearchSettings, Overwriting):
     ] = None
     confidence: Annotated[
         float | None,
-        Option("Lowest confidence", "Weaker candidates are left out. Default: the model's.", minimum=0, maximum=1),
+        Advanced("Lowest confidence", "Weaker candidates are left out. Default: the model's.", minimum=0, maximum=1),
     ] = None
     extent: Annotated[
         tuple[float, float, float, float] | None,
-        Option("Extent", "Search only this rectangle: xmin,ymin,xmax,ymax.", "extent"),
+        Advanced("Extent", "Search only this rectangle: xmin,ymin,xmax,ymax.", "extent"),
     ] = None
     extent_crs: Annotated[str | None, Advanced("CRS of the extent", "Default: that of the first input.", "crs")] = None
     accuracy: Annotated[
         float | None,
-        Advanced(
+        Option(
             "Accuracy of the imagery (m)",
-            "The 95% radius of the imagery's own position error. It becomes part of pos_err_m.",
+            "The 95% radius of the imagery's own position error, which is part of pos_err_m. "
+            "Default: what the file records, or else a cautious figure for its kind.",
             minimum=0,
         ),
     ] = None
@@ -45,7 +46,8 @@ class DetectSettings(SearchSettings, Overwriting):
         float | None,
         Advanced(
             "Radius for known objects (m)",
-            "How far a known object may lie from its candidate. Default: the candidate's length, at least 2 m.",
+            "How far a known object may lie from its candidate. "
+            "Default: the candidate's length (at least 2 m) plus its pos_err_m.",
             minimum=0,
         ),
     ] = None
@@ -77,7 +79,7 @@ class DetectSettings(SearchSettings, Overwriting):
     ]
     coverage: Annotated[
         str | None,
-        Option(
+        Advanced(
             "Area searched",
             "A file of its own for the coverage.",
             "output",

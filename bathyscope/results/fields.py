@@ -60,9 +60,7 @@ def _imagery_error_m(centre_px: Array, origin: Origin) -> Array:
     """The imagery's share of the position error."""
     georef = origin.georef
     accuracy_m = georef.accuracy_m if origin.accuracy_m is None else origin.accuracy_m
-    steps = georef.steps_m(centre_px)
-    turned_m = 2 * lengths((centre_px - georef.centre)[:, None] @ steps)[:, 0] if georef.maybe_turned else 0
-    return np.full(len(centre_px), accuracy_m or 0.0) + turned_m
+    return (accuracy_m or 0.0) + georef.extra_error_m(centre_px)
 
 
 def place(shapes: Array, georef: Georef, crs: CRS | None) -> Array:

@@ -1,14 +1,14 @@
 """The same tiles, in blocks, on the workers of a Dask cluster. Every machine must see the files at the same paths."""
 
+import threading
 import uuid
 from collections import deque
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import islice
-from typing import Any
 
-from distributed import Client, KilledWorker
+from distributed import Client, Future, KilledWorker
 
 from bathyscope import __version__
 from bathyscope.core.messages import get_logger
@@ -17,7 +17,7 @@ from bathyscope.inference.model import Model
 from bathyscope.inference.predictor import Predictor
 from bathyscope.search.pipeline import Outcome, RunnerCheck, search_items
 from bathyscope.search.plan import TileSet
-from bathyscope.search.reading import Item, Key, Reader
+from bathyscope.search.reading import REPORT, Item, Key, Reader
 from bathyscope.search.tiles import Tile, model_view
 from bathyscope.sources.raster import gdal_settings
 
@@ -25,16 +25,19 @@ log = get_logger(__name__)
 
 BLOCK_PIXELS = 3e7
 WAIT_S = 30
-Block = list[tuple[int, TileSet, list[int]]]  # for each sweep in it: its number, the chosen tiles, and their numbers
+Block = list[
+    tuple[int, TileSet, list[int]]
+]  # for each set of tiles in it: its number, the chosen tiles, and their numbers
+type BlockResult = tuple[str, int, list[tuple[Key, Outcome]]]  # its way, its rechecks, and its outcomes
 
 
 @dataclass(frozen=True)
-class Order:
+class WorkerOrder:
     """What a worker needs to build the same detector."""
 
     run: str  # a worker keeps nothing from another run, since the files may have changed
     version: str
-    model: tuple[Any, ...]
+    model: tuple[str, str | None, str | None, str | None]
     digest: str
     predictor: tuple[float, str, str, int | None]
     given_up: tuple[str, ...] = ()
@@ -42,7 +45,7 @@ class Order:
 
 
 @lru_cache(maxsize=2)
-def _predictor(order: Order) -> Predictor:
+def _predictor(order: WorkerOrder) -> Predictor:
     model = Model(*order.model)
     if (order.version, order.digest) != (__version__, model.digest):
         raise SettingsError(t"A worker has another version of Bathyscope or of {model.name}. Install the same on all.")
@@ -52,23 +55,23 @@ def _predictor(order: Order) -> Predictor:
     return predictor
 
 
-@lru_cache(maxsize=2)
-def _reader(run: str) -> Reader:
+@lru_cache(maxsize=256)
+def _reader(run: str, thread: int) -> Reader:
+    """One for each of a worker's threads, which keeps what it has learnt of a source from block to block."""
     return Reader()
 
 
 def _items(block: Block, reader: Reader) -> Iterator[Item]:
     for number, tile_set, indices in block:
         for (_, index), item in reader.tiles(number, tile_set):
-            yield (number, indices[index] if index >= 0 else index), item
+            yield (number, indices[index] if index != REPORT else REPORT), item
 
 
-def _search_block(order: Order, block: Block, runner_check: RunnerCheck) -> tuple[str, int, list[tuple[Key, Outcome]]]:
-    """The way that it ran, the rechecks that it made, and the outcomes."""
+def _search_block(order: WorkerOrder, block: Block, runner_check: RunnerCheck) -> BlockResult:
     predictor = _predictor(order) if order.way else _predictor.__wrapped__(order)
     outcomes, rechecks_before = list[tuple[Key, Outcome]](), runner_check.rechecks_left
     with gdal_settings():
-        items = _items(block, _reader(order.run))
+        items = _items(block, _reader(order.run, threading.get_ident()))
         while batch := list(islice(items, predictor.runner.batch)):
             if not predictor.chosen and (
                 tiles := [item for _, item in batch if isinstance(item, Tile) and item.has_data]
@@ -122,9 +125,9 @@ def run_blocks(
     address: str, tile_sets: list[TileSet], done: Container[Key], predictor: Predictor, runner_check: RunnerCheck
 ) -> Iterator[tuple[Key, Outcome]]:
     """In the order of the tiles, as one process gives them. Dask runs a dead worker's blocks again."""
-    model, blocks, running = predictor.model, _blocks(tile_sets, done), deque[Any]()
+    model, blocks, running = predictor.model, _blocks(tile_sets, done), deque[Future[BlockResult]]()
     file = model.name if model.name == model.path.stem else str(model.path.absolute())
-    order = Order(
+    order = WorkerOrder(
         uuid.uuid4().hex,
         __version__,
         (file, *model.arguments[1:]),

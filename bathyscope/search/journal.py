@@ -19,21 +19,26 @@ from bathyscope.search.tiles import TileResult
 log = get_logger(__name__)
 
 SAVE_EVERY_S = 1.0
-SCHEMA = "CREATE TABLE IF NOT EXISTS tiles (sweep, tile, way, boxes, shapes, area, grades, PRIMARY KEY (sweep, tile))"
+SCHEMA = """CREATE TABLE IF NOT EXISTS tiles
+    (tile_set, tile, way, boxes, shapes, spread, area, grades, PRIMARY KEY (tile_set, tile))"""
 
 
-def _packed(seen: TileResult) -> tuple[bytes, bytes | None, bytes | None, str]:
-    boxes = seen.boxes
-    shapes = None if boxes.shape is None else shapely.GeometryCollection(list(boxes.shape)).wkb
-    area = None if seen.area is None else seen.area.wkb
-    return np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(), shapes, area, json.dumps(seen.grades.tolist())
+def _packed(result: TileResult) -> tuple[bytes, bytes | None, bytes | None, bytes | None, str]:
+    boxes = result.boxes
+    return (
+        np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(),
+        None if boxes.shape is None else shapely.GeometryCollection(list(boxes.shape)).wkb,
+        None if boxes.spread is None else boxes.spread.astype(float).tobytes(),
+        None if result.area is None else result.area.wkb,
+        json.dumps(result.grades.tolist()),
+    )
 
 
-def _unpacked(boxes: bytes, shapes: bytes | None, area: bytes | None, grades: str) -> TileResult:
+def _unpacked(boxes: bytes, shapes: bytes | None, spread: bytes | None, area: bytes | None, grades: str) -> TileResult:
     rows = np.frombuffer(boxes).reshape(-1, 6)
     outlines = None if shapes is None else shapely.get_parts(shapely.from_wkb(shapes))
     return TileResult(
-        Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines),
+        Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines, None if spread is None else np.frombuffer(spread)),
         shapely.from_wkb(area),
         np.array(json.loads(grades), np.uint8),
     )
@@ -70,10 +75,10 @@ class Journal:
         except sqlite3.Error:
             self.clear()
 
-    def add(self, key: Key, seen: TileResult, way: str | None) -> None:
+    def add(self, key: Key, result: TileResult, way: str | None) -> None:
         if self._path is None:
             return
-        self._unsaved.append((*key, way, *_packed(seen)))
+        self._unsaved.append((*key, way, *_packed(result)))
         if time.monotonic() - self._saved_at > SAVE_EVERY_S:
             self._save()
 
@@ -82,7 +87,7 @@ class Journal:
             try:
                 with closing(sqlite3.connect(self._path)) as database, database:
                     database.execute(SCHEMA)
-                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?)", self._unsaved)
+                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._unsaved)
             except sqlite3.Error as error:
                 log.warning(
                     t"Progress cannot be saved in {self._path.parent} ({error}), so this run cannot be resumed."

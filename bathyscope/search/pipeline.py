@@ -15,7 +15,7 @@ from bathyscope.search.tiles import Tile, TileResult, model_view, search_batch
 RECHECKED_TILES = 3
 READ_AHEAD_BYTES = 120 * 2**20
 
-Outcome = TileResult | ReadReport
+type Outcome = TileResult | ReadReport
 
 
 class RunnerGivenUp(Exception):
@@ -24,7 +24,7 @@ class RunnerGivenUp(Exception):
 
 @dataclass
 class RunnerCheck:
-    """What the choice of runner rests on."""
+    """The size of the job, by which a runner is chosen, and the checks on real detections that it must still pass."""
 
     job_pixels: float
     rechecks_left: int = RECHECKED_TILES
@@ -37,12 +37,12 @@ class RunnerCheck:
 
 
 def search_items(items: list[Item], predictor: Predictor) -> list[Outcome]:
-    seen = iter(search_batch([item for _, item in items if isinstance(item, Tile)], predictor))
-    return [next(seen) if isinstance(item, Tile) else item for _, item in items]
+    results = iter(search_batch([item for _, item in items if isinstance(item, Tile)], predictor))
+    return [next(results) if isinstance(item, Tile) else item for _, item in items]
 
 
 def _read_until(ready: Future[None], items: Iterator[Item]) -> Iterator[Item]:
-    """Reads now, and lets go of each item as it is taken."""
+    """Read ahead while a runtime starts. The iterator lets go of each item as it is taken."""
     ahead, held_bytes = deque[Item](), 0
     while not ready.done() and held_bytes < READ_AHEAD_BYTES and (item := next(items, None)):
         ahead.append(item)
@@ -52,7 +52,8 @@ def _read_until(ready: Future[None], items: Iterator[Item]) -> Iterator[Item]:
 
 
 def run_tiles(items: Iterator[Item], predictor: Predictor, runner_check: RunnerCheck) -> Iterator[tuple[Key, Outcome]]:
-    for key, item in items if not predictor.chosen else ():
+    while not predictor.chosen and (first := next(items, None)):
+        key, item = first
         if isinstance(item, Tile) and item.has_data:
             with ThreadPoolExecutor(1) as helper:  # a runtime starts on one core, which leaves the others to read
                 chosen = helper.submit(predictor.choose, model_view(item), runner_check.job_pixels)
@@ -62,16 +63,15 @@ def run_tiles(items: Iterator[Item], predictor: Predictor, runner_check: RunnerC
     runner = predictor.runner
     pool = ThreadPoolExecutor(runner.streams)
     running: deque[tuple[list[Item], Future[list[Outcome]]]] = deque()
+    # A long queue keeps the streams busy while the next row of a striped raster is decoded.
+    longest_queue = 2 * runner.streams + 12 // runner.batch
     opencv_threads = cv2.getNumThreads()
     cv2.setNumThreads(1)  # every core has its stream already
     try:
         while (batch := list(islice(items, runner.batch))) or running:
             if batch:
                 running.append((batch, pool.submit(search_items, batch, predictor)))
-            # A long queue keeps the streams busy while the next row of a striped raster is decoded.
-            while running and (
-                not batch or running[0][1].done() or len(running) > 2 * runner.streams + 12 // runner.batch
-            ):
+            while running and (not batch or running[0][1].done() or len(running) > longest_queue):
                 finished, future = running.popleft()
                 for (key, item), outcome in zip(finished, future.result(), strict=True):
                     runner_check.recheck(predictor, item, outcome)

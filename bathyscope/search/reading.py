@@ -1,59 +1,88 @@
-"""The tiles of the planned sweeps, in order, with their pixels."""
+"""The planned tiles, in order, with their pixels."""
 
 from collections.abc import Container, Generator, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from itertools import islice
-from typing import Any
+from contextlib import closing
+from itertools import groupby, islice
 
 from bathyscope.errors import BathyscopeError, ImageryError
 from bathyscope.search.plan import TileSet
 from bathyscope.search.tiles import Tile
+from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.grid import Grid
-from bathyscope.sources.raster import Raster, gdal_settings
+from bathyscope.sources.sensors import open_source
+from bathyscope.sources.source import Source, SourceRecord
 
 PHOTO_PIXELS = 4e7
+REPORT = -1  # in place of a tile's number
 
-Key = tuple[int, int]  # sweep and tile
-ReadReport = dict[str, Any] | BathyscopeError  # under tile -1: how the sweep's raster is read, or why it cannot be
-Item = tuple[Key, Tile | ReadReport]
+type Key = tuple[int, int]  # the number of a set of tiles, and of a tile in it
+type ReadReport = SourceRecord | BathyscopeError  # how a source is read, or why it cannot be
+type Item = tuple[Key, Tile | ReadReport]
 
 
 class Reader:
-    """Finding a raster's stretch and collar may read all of it, so the sweeps that follow on it reuse them."""
+    """Keeps the last source open: finding its stretch and collar may read all of it, and the next scale needs them."""
 
     def __init__(self) -> None:
-        self._last: Raster | None = None
+        self._source: Source | None = None
+
+    def _open(self, tile_set: TileSet) -> Source:
+        if self._source is None or (self._source.path, self._source.reading) != (tile_set.path, tile_set.reading):
+            self.close()
+            self._source = open_source(tile_set.path, tile_set.reading)
+        return self._source
+
+    def close(self) -> None:
+        if self._source is not None:
+            self._source.close()
+        self._source = None
 
     def tiles(self, number: int, tile_set: TileSet, done: Container[Key] = ()) -> Iterator[Item]:
         try:
-            with Raster(tile_set.path, tile_set.reading) as raster:
-                if (last := self._last) and (last.path, last.reading) == (raster.path, raster.reading):
-                    raster.take_over(last)
-                description, self._last = raster.description(), raster
-                yield (number, -1), description
-                grid = Grid(raster, tile_set.scale)
-                traits = (raster.georef.mirrored, raster.black_is_nodata, min(tile_set.scale), tile_set.first)
-                for index, (rect, core) in enumerate(
-                    zip(tile_set.tiles.tolist(), tile_set.cores.tolist(), strict=True)
-                ):
-                    if (number, index) not in done:
-                        yield (number, index), Tile(tuple(rect), tuple(core), grid.read(tuple(rect)), *traits)
+            source = self._open(tile_set)
+            yield (number, REPORT), source.description()
+            grid = Grid(source, tile_set.scale)
+            for index, (rect, core) in enumerate(zip(tile_set.tiles.tolist(), tile_set.cores.tolist(), strict=True)):
+                if (number, index) in done:
+                    continue
+                tile = Tile(
+                    tuple(rect),
+                    tuple(core),
+                    grid.read(tuple(rect)),
+                    mirrored=source.georef.mirrored,
+                    keep_black_holes=source.black_is_nodata,
+                    enlarged=min(tile_set.scale),
+                    outlined=tile_set.outlined,
+                    graded=tile_set.graded,
+                )
+                yield (number, index), tile
         except ImageryError as error:
-            yield (number, -1), error
+            yield (number, REPORT), error
 
 
 def read_ahead(tile_sets: list[TileSet], done: Container[Key], readers: int) -> Generator[Item]:
     """One reader cannot feed many cores or a GPU. Photos are then read several at a time."""
-    reader = Reader()
+    by_source = [list(group) for _, group in groupby(enumerate(tile_sets), key=lambda pair: pair[1].path)]
 
-    def whole(number: int) -> list[Item]:
+    def tiles_of(source: int) -> Iterator[Item]:
+        with closing(Reader()) as reader:
+            for number, tile_set in by_source[source]:
+                yield from reader.tiles(number, tile_set, done)
+
+    def whole(source: int) -> list[Item]:
         with gdal_settings():
-            return list(reader.tiles(number, tile_sets[number], done))
+            return list(tiles_of(source))
 
-    photos = (number for number, tile_set in enumerate(tile_sets) if readers > 1 and tile_set.pixels <= PHOTO_PIXELS)
+    def is_photo(source: int) -> bool:
+        return readers > 1 and sum(tile_set.pixels for _, tile_set in by_source[source]) <= PHOTO_PIXELS
+
+    photos = filter(is_photo, range(len(by_source)))
     with ThreadPoolExecutor(readers) as pool:
-        started = {number: pool.submit(whole, number) for number in islice(photos, readers)}
-        for number, tile_set in enumerate(tile_sets):
-            if number in started:
+        started = {source: pool.submit(whole, source) for source in islice(photos, readers)}
+        for source in range(len(by_source)):
+            if source in started:
                 started |= {later: pool.submit(whole, later) for later in islice(photos, 1)}
-            yield from started.pop(number).result() if number in started else reader.tiles(number, tile_set, done)
+                yield from started.pop(source).result()
+            else:
+                yield from tiles_of(source)

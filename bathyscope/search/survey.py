@@ -1,8 +1,8 @@
-"""From the settings of a search to its candidates and coverage, in memory."""
+"""From a list of inputs and a model to candidates and coverage, in memory."""
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
@@ -12,8 +12,8 @@ import numpy as np
 from bathyscope import __version__
 from bathyscope.core.boxes import centres
 from bathyscope.core.files import fingerprint
-from bathyscope.core.messages import get_logger
-from bathyscope.core.progress import Progress
+from bathyscope.core.messages import get_logger, joined, plural
+from bathyscope.core.progress import Progress, part_of, quiet
 from bathyscope.errors import BathyscopeError, ImageryError, LimitError, SettingsError
 from bathyscope.inference import runtimes
 from bathyscope.inference.model import Model
@@ -23,14 +23,40 @@ from bathyscope.results.coverage import describe_coverage
 from bathyscope.results.fields import Origin, describe_boxes
 from bathyscope.search.journal import Journal
 from bathyscope.search.plan import Plan, check_size, choose_tiling, plan_input
-from bathyscope.search.search import Search, SourceResult
-from bathyscope.search.settings import reading_for
+from bathyscope.search.results import Merging, SourceResult
+from bathyscope.search.run import Search
+from bathyscope.search.second_look import lowest_score
+from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.inputs import short_names
 from bathyscope.sources.placing import as_area
-from bathyscope.sources.raster import Raster, Reading, gdal_settings
+from bathyscope.sources.sensors import open_source, prepare_source
+from bathyscope.sources.source import Reading, Source
+from bathyscope.sources.stamps import stamp
 from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
+
+
+def _without_mere_pictures(plans: list[Plan], made_from: Mapping[str, Sequence[str]]) -> list[Plan]:
+    """A mosaic or a VRT shows nothing new if all that it was made from is searched too. It would be a second pass."""
+    if not made_from:
+        return plans
+    originals = {stamp(plan.path) for plan in plans if plan.georef.placed and plan.name not in made_from}
+    repeats = [name for name, stamps in made_from.items() if originals.issuperset(stamps)]
+    for name in repeats:
+        log.info(t"{name} is left out: it is a picture of other inputs, which are searched.")
+    return [plan for plan in plans if plan.name not in repeats]
+
+
+def _log_remarks(plans: list[Plan]) -> None:
+    names_by_remark = defaultdict(list)
+    for plan in plans:
+        for remark in plan.remarks:
+            names_by_remark[remark].append(plan.name)
+    for remark, (subject, *others) in names_by_remark.items():
+        if more := len(others):
+            subject = plural(more, t"{subject} and {more:,} more input", t"{subject} and {more:,} more inputs")
+        log.log(remark.level, t"{subject}: {remark.text}")
 
 
 class Survey:
@@ -38,14 +64,22 @@ class Survey:
 
     def __init__(self, settings: SearchSettings, model: Model, confidence: float | None) -> None:
         self.settings, self.model = settings, model
-        self.confidence = model.card.threshold if confidence is None else confidence
-        self.predictor = Predictor(model, self.confidence, settings.device, settings.precision, settings.tile)
+        card = model.card
+        self.confidence = card.threshold if confidence is None else confidence
+        lowest = lowest_score(card, self.confidence)
+        self.predictor = Predictor(model, lowest, settings.device, settings.precision, settings.tile)
         if not settings.scheduler:
             self.predictor.require_device()
         self.tiling = choose_tiling(model, settings.tile, settings.overlap)
+        self.reading = replace(
+            Reading.of(settings, model.channels),
+            bands=settings.bands or card.bands,
+            model_gsd_m=settings.gsd or card.gsd_m,
+            model_frequency_khz=card.frequency_khz,
+        )
         self.plans: list[Plan] = []
         self.failures: list[BathyscopeError] = []
-        self._identity: list[object] = [__version__, model.digest, self.confidence]
+        self._identity: list[object] = [__version__, model.digest, self.confidence]  # all that decides the result
         self._identity += [getattr(settings, one.name) for one in fields(SearchSettings)]
 
     def plan(
@@ -54,50 +88,47 @@ class Survey:
         mask: Layer | None = None,
         extent: Layer | None = None,
         drafts: Converted | None = None,
-        gsd_of: dict[Path, float] | None = None,
+        gsd_of: Mapping[Path, float] | None = None,
+        progress: Progress = quiet,
     ) -> None:
-        reading = reading_for(self.settings, self.model.channels)
+        """`gsd_of` gives the pixel size of plain images. An extent with no CRS is in that of the first input."""
         areas = [] if mask is None else [as_area(mask)]
+        made_from: dict[str, Sequence[str]] = {}
         pixels, tiles = 0.0, 0
-        for image, name in zip(images, short_names(images), strict=True):
-            scaled = replace(reading, image_gsd_m=reading.image_gsd_m or (gsd_of or {}).get(image))
+        for index, (image, name) in enumerate(zip(images, short_names(images), strict=True)):
+            reading = replace(self.reading, image_gsd_m=self.reading.image_gsd_m or (gsd_of or {}).get(image))
+            progress(index / len(images))
             try:
-                with gdal_settings(), self._open(image, scaled, drafts) as raster:
+                prepare_source(image, reading, part_of(progress, index, len(images)))
+                with gdal_settings(), self._open(image, reading, drafts) as source:
                     if extent is not None:
-                        areas.append(replace(extent, crs=extent.crs or raster.georef.crs))
+                        areas.append(replace(extent, crs=extent.crs or source.georef.crs))
                         extent = None
-                    plan = plan_input(raster, name, self.model.card, self.tiling, self.settings.gsd, areas)
-                    files = [image] if raster.path != image else raster.files
+                    plan = plan_input(source, name, self.model.card, self.tiling, self.settings.gsd, areas)
+                    files = [image] if source.path != image else source.files
+                    if stamps := source.made_from:
+                        made_from[name] = stamps
             except (ImageryError, LimitError) as error:
                 self.failures.append(error)
                 continue
             self.plans.append(plan)
             region = None if plan.region is None else hashlib.sha256(plan.region.wkb).hexdigest()
-            self._identity.append([region, scaled, *map(fingerprint, files)])
-            pixels, tiles = (
-                pixels + sum(s.pixels for s in plan.tile_sets),
-                tiles + sum(len(s.tiles) for s in plan.tile_sets),
-            )
+            self._identity.append([region, reading, *map(fingerprint, files)])
+            pixels += sum(tile_set.pixels for tile_set in plan.tile_sets)
+            tiles += sum(len(tile_set.tiles) for tile_set in plan.tile_sets)
             check_size(pixels, tiles)
         if not self.plans:
             raise self.failures[0]
         if not tiles:
-            what = " and ".join(area.origin for area in areas)
+            what = joined((area.origin for area in areas), ", ")
             raise SettingsError(t"The area to search ({what}) misses the imagery altogether. Check the CRS of both.")
-        self._log_remarks()
+        self.plans = _without_mere_pictures(self.plans, made_from)
+        _log_remarks(self.plans)
 
-    def _open(self, image: Path, reading: Reading, drafts: Converted | None) -> Raster:
+    def _open(self, image: Path, reading: Reading, drafts: Converted | None) -> Source:
         if image.suffix.lower() != ".xtf" or drafts is None:
-            return Raster(image, reading)
-        return Raster(drafts.convert(image, reading.crs), replace(reading, crs=None))
-
-    def _log_remarks(self) -> None:
-        about = defaultdict(list)
-        for plan in self.plans:
-            for remark in plan.remarks:
-                about[remark].append(plan.name)
-        for (level, text), names in about.items():
-            log.log(level, "%s: %s", f"{names[0]} and {len(names) - 1} more inputs" if names[1:] else names[0], text)
+            return open_source(image, reading)
+        return open_source(drafts.convert(image, reading.crs), replace(reading, crs=None))
 
     @contextmanager
     def searched(self, progress: Progress, whole: bool = False) -> Iterator[list[SourceResult]]:
@@ -105,16 +136,12 @@ class Survey:
 
         With `whole`, an input that cannot be read is an error.
         """
+        merging = Merging(self.settings.merge, self.settings.merge_threshold, self.model.oriented, self.confidence)
         with Journal(self._identity) as journal:
             with gdal_settings(runtimes.readers()):
-                found, failures = Search(
-                    self.plans,
-                    self.predictor,
-                    self.settings.merge,
-                    self.settings.merge_threshold,
-                    self.settings.scheduler,
-                ).run(journal, progress)
-            self.failures += failures
+                outcomes = Search(self.plans, self.predictor, merging, self.settings.scheduler).run(journal, progress)
+            found = [outcome for outcome in outcomes if isinstance(outcome, SourceResult)]
+            self.failures += [outcome for outcome in outcomes if isinstance(outcome, BathyscopeError)]
             if not found or (whole and self.failures):
                 raise self.failures[0]
             yield found
@@ -124,20 +151,21 @@ class Survey:
     ) -> tuple[list[Layer], Layer]:
         """The candidates of each input, and the coverage, in the CRS of the first input that has one."""
         crs = next((one.plan.georef.crs for one in found if one.plan.georef.crs is not None), None)
+        resized = np.divide(self.tiling.size, self.model.size or self.tiling.size)
         parts, coverage = [], []
         for one in found:
-            plan, georef = one.plan, one.plan.georef
-            step = np.multiply(plan.tile_sets[0].step, np.divide(self.tiling.size, self.model.size or self.tiling.size))
-            accuracy = georef.accuracy_m if accuracy_m is None else accuracy_m
-            origin = Origin(plan.name, georef, self.model.name, self.model.card, tuple(step), accuracy)
-            layer = describe_boxes(one.boxes, origin, crs, as_points)
-            quality = one.zones.grades_at(centres(one.boxes.xyxy))
-            parts.append(
-                layer.with_columns(
-                    views=one.views.astype(float), truncated=one.truncated.astype(float), quality=quality
-                )
-            )
-            coverage.append(describe_coverage(one.zones.parts(), plan.name, georef, crs))
+            plan, boxes = one.plan, one.boxes
+            step = tuple(plan.tile_sets[0].step * resized)
+            origin = Origin(plan.name, plan.georef, self.model.name, self.model.card, step, accuracy_m)
+            extra = {
+                "views": one.views.astype(float),
+                "truncated": one.truncated.astype(float),
+                "quality": one.zones.grades_at(centres(boxes.xyxy)),
+            }
+            if plan.measure and len(boxes):
+                extra |= plan.measure(boxes)
+            parts.append(describe_boxes(boxes, origin, crs, as_points, spread_px=boxes.spread, extra=extra))
+            coverage.append(describe_coverage(one.zones.parts(), plan.name, plan.georef, crs))
         return parts, Layer.joined(coverage)
 
 

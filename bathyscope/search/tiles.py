@@ -9,13 +9,16 @@ import rasterio.features
 import shapely
 from affine import Affine
 
-from bathyscope.core.boxes import Array, Boxes, Rect, centres, share_inside, sizes
+from bathyscope.core.boxes import Array, Boxes, Rect, centres, share_inside, sizes, suppress
 from bathyscope.inference.predictor import Predictor
+from bathyscope.search.second_look import predict
 from bathyscope.sources.grid import Grid
-from bathyscope.sources.raster import Pixels
+from bathyscope.sources.source import Pixels
 from bathyscope.sources.visibility import grade
 
 OUTLINE_STEP_PX = 2
+LEAST_SHARE_INSIDE = 0.05  # of a box: the rest of such a one lies in the padding
+SAME_OBJECT_IOU = 0.7  # boxes of two classes that overlap by more are two guesses at one object
 
 
 @dataclass(frozen=True)
@@ -26,11 +29,18 @@ class Tile:
     mirrored: bool = False
     keep_black_holes: bool = False
     enlarged: float = 1.0
+    outlined: bool = True
     graded: bool = True
 
     @cached_property
     def has_data(self) -> bool:
         return self.pixels.valid is None or bool(self.pixels.valid.any())
+
+    @cached_property
+    def shown(self) -> Array | None:
+        """The pixels that the model sees as they are: the data, and holes in it that may be sonar shadows."""
+        valid = self.pixels.valid
+        return valid | _holes(valid) if valid is not None and self.keep_black_holes else valid
 
     @property
     def core_pixels(self) -> Pixels:
@@ -41,7 +51,7 @@ class Tile:
 
 @dataclass(frozen=True)
 class TileResult:
-    """In the pixels of the whole grid."""
+    """What one tile held, in the pixels of the whole grid."""
 
     boxes: Boxes
     area: shapely.Geometry | None = None  # the part of the core that holds data; None for all of it
@@ -56,17 +66,16 @@ def _holes(valid: Array) -> Array:
 def model_view(tile: Tile) -> Array:
     """The picture that the model gets: the right way round, with gaps in the data's colour, to leave no edge."""
     image, valid = tile.pixels.values, tile.pixels.valid
-    if valid is not None:
+    if valid is not None and tile.shown is not None:
         data = image[::4, ::4][valid[::4, ::4]]
         colour = np.median(data if len(data) else image[valid], axis=0).astype(np.uint8)
-        shown = valid | _holes(valid) if tile.keep_black_holes else valid
-        image = np.where(shown[..., None], image, colour)
+        image = np.where(tile.shown[..., None], image, colour)
     return np.ascontiguousarray(image[::-1]) if tile.mirrored else image
 
 
 def view_of(grid: Grid, rect: Rect) -> tuple[Tile, Array]:
     """A window outside any search, and the picture that a model would get of it."""
-    tile = Tile(rect, rect, grid.read(rect), grid.raster.georef.mirrored, grid.raster.black_is_nodata)
+    tile = Tile(rect, rect, grid.read(rect), grid.source.georef.mirrored, grid.source.black_is_nodata)
     return tile, model_view(tile) if tile.has_data else tile.pixels.values
 
 
@@ -91,26 +100,38 @@ def _area(tile: Tile) -> shapely.Geometry | None:
     return shapely.MultiPolygon(parts).intersection(shapely.box(*tile.core))
 
 
-def seen_in(tile: Tile, boxes: Boxes) -> TileResult:
+def _inside(boxes: Boxes, frame: Array) -> Boxes:
+    """Cut to the frame, without the boxes that have no size or lie outside it."""
+    real = (sizes(boxes.xyxy) > 0).all(axis=1) & (share_inside(boxes.xyxy, frame) > LEAST_SHARE_INSIDE)
+    if boxes.shape is not None:
+        area = shapely.area(boxes.shape)
+        real &= (area > 0.01) & (shapely.area(shapely.clip_by_rect(boxes.shape, *frame)) > LEAST_SHARE_INSIDE * area)
+    return replace(boxes[real], xyxy=boxes.xyxy[real].clip(0, frame[[2, 3, 2, 3]]))
+
+
+def one_class_each(boxes: Boxes) -> Array:
+    """The rows that are left, in their order, when an object with boxes of several classes keeps its strongest."""
+    if not len(boxes) or not np.ptp(boxes.label):
+        return np.arange(len(boxes))
+    return np.sort(suppress(boxes, SAME_OBJECT_IOU, by_shape=True, across_classes=True))
+
+
+def tile_result(tile: Tile, boxes: Boxes) -> TileResult:
+    """From the model's boxes in its view of the tile."""
     if not tile.has_data:
         return TileResult(Boxes.empty(), shapely.Polygon())
     if len(boxes):
         height, width = tile.pixels.values.shape[:2]
-        frame = np.array([0, 0, width, height])
         boxes = boxes.moved((1, -1), (0, height)) if tile.mirrored else boxes
-        boxes = boxes[(sizes(boxes.xyxy) > 0).all(axis=1) & (share_inside(boxes.xyxy, frame) > 0.05)]
-        boxes = replace(boxes, xyxy=boxes.xyxy.clip(0, frame[[2, 3, 2, 3]]))
-        if tile.pixels.valid is not None:
-            valid = tile.pixels.valid
-            boxes = _on_data(boxes, valid | _holes(valid) if tile.keep_black_holes else valid)
-    boxes, core = boxes.moved(shift=tile.rect[:2]), tile.core_pixels
-    return (
-        TileResult(boxes, _area(tile), grade(core.values, core.valid, tile.enlarged))
-        if tile.graded
-        else TileResult(boxes)
-    )
+        boxes = _inside(boxes, np.array([0, 0, width, height]))
+        if tile.shown is not None:
+            boxes = _on_data(boxes, tile.shown)
+        boxes = boxes[one_class_each(boxes)].moved(shift=tile.rect[:2])
+    result = TileResult(boxes, _area(tile) if tile.outlined else None)
+    core = tile.core_pixels
+    return replace(result, grades=grade(core.values, core.valid, tile.enlarged)) if tile.graded else result
 
 
 def search_batch(tiles: list[Tile], predictor: Predictor) -> list[TileResult]:
-    found = iter(predictor([model_view(tile) for tile in tiles if tile.has_data]))
-    return [seen_in(tile, next(found) if tile.has_data else Boxes.empty()) for tile in tiles]
+    found = iter(predict([model_view(tile) for tile in tiles if tile.has_data], predictor))
+    return [tile_result(tile, next(found) if tile.has_data else Boxes.empty()) for tile in tiles]

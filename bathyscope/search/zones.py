@@ -1,23 +1,23 @@
-"""The searched area of one raster, divided by its visibility."""
+"""The searched area of one source, divided by its visibility."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import shapely
 
-from bathyscope.core.boxes import Array, areas, polygons
-from bathyscope.search.plan import TileSet
+from bathyscope.core.boxes import Array, areas, polygon_parts, polygons
+from bathyscope.search.plan import Plan, TileSet
 from bathyscope.search.tiles import TileResult
-from bathyscope.sources.placing import polygon_parts
 from bathyscope.sources.visibility import GRADES
 
 
 @dataclass(frozen=True)
 class Zones:
-    """In the raster's own pixels."""
+    """In the source's own pixels."""
 
     searched: shapely.Geometry
-    by_grade: dict[str, shapely.Geometry]  # whole cells: they reach beyond what was searched
+    by_grade: dict[str, shapely.Geometry]  # these may reach beyond what was searched
 
     def grades_at(self, xy: Array) -> Array:
         grades = np.full(len(xy), GRADES[-1], object)
@@ -27,12 +27,13 @@ class Zones:
         return grades
 
     def parts(self) -> dict[str, shapely.Geometry]:
-        whole = len(self.by_grade) == 1
-        cut = {
-            name: polygon_parts(self.searched if whole else self.searched & area)
-            for name, area in self.by_grade.items()
-        }
-        return {name: shapely.multipolygons(pieces) for name, pieces in cut.items() if len(pieces)}
+        """The searched area of each grade that has some."""
+        parts = {}
+        for name, area in self.by_grade.items():
+            pieces = polygon_parts(self.searched if len(self.by_grade) == 1 else self.searched & area)
+            if len(pieces):
+                parts[name] = shapely.multipolygons(pieces)
+        return parts
 
 
 def _joined(rects: Array) -> shapely.Geometry:
@@ -48,21 +49,37 @@ def _joined(rects: Array) -> shapely.Geometry:
 
 def _cells(core: Array, grades: Array) -> Array:
     """Rows of a rectangle and its grade."""
-    (rows, columns), (x0, y0, x1, y1) = grades.shape, core.tolist()
-    x, y = (
-        [low + (high - low) * i // count for i in range(count + 1)]
-        for low, high, count in ((x0, x1, columns), (y0, y1, rows))
-    )
-    return np.array([(x[c], y[r], x[c + 1], y[r + 1], grades[r, c]) for r in range(rows) for c in range(columns)])
+    rows, columns = grades.shape
+    x0, y0, x1, y1 = core.tolist()
+    x = [x0 + (x1 - x0) * column // columns for column in range(columns + 1)]
+    y = [y0 + (y1 - y0) * row // rows for row in range(rows + 1)]
+    return np.array([(x[c], y[r], x[c + 1], y[r + 1], grades[r, c]) for r, c in np.ndindex(rows, columns)])
 
 
-def zones_of(tile_set: TileSet, seen: list[TileResult]) -> Zones:
-    partial = [tile.area for tile in seen if tile.area is not None]
-    searched = _joined(tile_set.cores[np.array([tile.area is None for tile in seen], bool)])
-    if partial:
-        searched = shapely.union_all([searched, *partial]).simplify(1.5)
-    graded = [_cells(core, tile.grades) for core, tile in zip(tile_set.cores, seen, strict=True) if tile.grades.size]
+def _graded_cells(tile_set: TileSet, results: list[TileResult]) -> dict[str, shapely.Geometry]:
+    pairs = zip(tile_set.cores, results, strict=True)
+    graded = [_cells(core, result.grades) for core, result in pairs if result.grades.size]
     cells = np.concatenate([np.empty((0, 5), int), *graded])
-    by_grade = {GRADES[grade]: _joined(cells[cells[:, 4] == grade, :4]) for grade in sorted(set(cells[:, 4].tolist()))}
-    searched, *scaled = shapely.transform([searched, *by_grade.values()], lambda xy: xy * tile_set.step)
-    return Zones(searched, dict(zip(by_grade, scaled, strict=True)))
+    by_grade = {GRADES[grade]: _joined(cells[cells[:, 4] == grade, :4]) for grade in np.unique(cells[:, 4]).tolist()}
+    return {name: shapely.transform(area, lambda xy: xy * tile_set.step) for name, area in by_grade.items()}
+
+
+def _side_by_side(stacked: Mapping[str, shapely.Geometry], searched: shapely.Geometry) -> dict[str, shapely.Geometry]:
+    """Areas of which the later lie on top, as areas that do not overlap. What none of them covers is unknown."""
+    areas_by_grade, left = {}, searched
+    for name, area in reversed(list(stacked.items())):
+        areas_by_grade[name] = left & area
+        left -= area
+    areas_by_grade[GRADES[-1]] = shapely.union_all([left, areas_by_grade.get(GRADES[-1])])
+    return {name: areas_by_grade[name] for name in GRADES if name in areas_by_grade and areas_by_grade[name].area}
+
+
+def zones_of(plan: Plan, results: list[TileResult]) -> Zones:
+    """From the results of the plan's first set of tiles."""
+    tile_set = plan.tile_sets[0]
+    searched = _joined(tile_set.cores[np.array([result.area is None for result in results], bool)])
+    if partial := [result.area for result in results if result.area is not None]:
+        searched = shapely.union_all([searched, *partial]).simplify(1.5)
+    searched = shapely.transform(searched, lambda xy: xy * tile_set.step)
+    by_grade = _graded_cells(tile_set, results) if plan.grades is None else _side_by_side(plan.grades, searched)
+    return Zones(searched, by_grade)

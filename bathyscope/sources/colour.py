@@ -8,10 +8,13 @@ import cv2
 import numpy as np
 from rasterio.enums import ColorInterp
 from rasterio.io import DatasetReader
+from rasterio.windows import Window
 
 from bathyscope.core.boxes import Array
 from bathyscope.errors import ImageryError, SettingsError
+from bathyscope.sources.bands import bands_fit, parse_bands
 
+MASK_SAMPLE_ROWS = 24
 STRETCH_PERCENTILES = (0.1, 99.9)
 # Ramps whose brightness does not rise with the value, so that plain grey would turn echoes into shadows.
 RAMPS = {"jet": cv2.COLORMAP_JET, "turbo": cv2.COLORMAP_TURBO, "rainbow": cv2.COLORMAP_RAINBOW}
@@ -44,15 +47,29 @@ class Colouring:
         return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[..., None]
 
 
+def alpha_band(dataset: DatasetReader) -> int | None:
+    return next((band for band in dataset.indexes if dataset.colorinterp[band - 1] == ColorInterp.alpha), None)
+
+
+def is_mask(dataset: DatasetReader, band: int) -> bool:
+    """Programs tag any fourth band as alpha, near infrared too. A true mask has one value over most of its data."""
+    rows = np.linspace(0, dataset.height - 1, min(dataset.height, MASK_SAMPLE_ROWS)).astype(int)
+    values = np.concatenate([dataset.read(band, window=Window(0, row, dataset.width, 1))[0] for row in rows])
+    values = values[values > 0]
+    return not values.size or bool(np.mean(values == values.max()) > 0.3)
+
+
 def choose_bands(dataset: DatasetReader, channels: int, wanted: str | None, name: str) -> list[int]:
     if wanted:
-        words = wanted.replace(",", " ").split()
-        if not all(word.isdecimal() and 1 <= int(word) <= dataset.count for word in words):
+        bands = list(parse_bands(wanted))
+        if max(bands) > dataset.count:
             raise SettingsError(t"--bands {wanted}: {name} has bands 1 to {dataset.count}.")
-        if len(words) not in (1, channels) and (len(words), channels) != (3, 1):
-            raise SettingsError(t"--bands names {len(words)} bands, and the model takes {channels}.")
-        return [int(word) for word in words]
-    meaning = list(dataset.colorinterp)
+        if not bands_fit(wanted, channels):
+            raise SettingsError(t"--bands names {len(bands)} bands, and the model takes {channels}.")
+        return bands
+    meaning, alpha = list(dataset.colorinterp), alpha_band(dataset)
+    if alpha is not None and channels == dataset.count > 3 and not is_mask(dataset, alpha):
+        return list(dataset.indexes)
     data = [band for band in dataset.indexes if meaning[band - 1] != ColorInterp.alpha]
     primaries = (ColorInterp.red, ColorInterp.green, ColorInterp.blue)
     if channels in (1, 3):

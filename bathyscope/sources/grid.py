@@ -1,4 +1,4 @@
-"""A raster at the pixel size that a model wants, cut into windows with each block decoded once."""
+"""A source at the pixel size that a model wants, cut into windows with each block decoded once."""
 
 import math
 from typing import Any
@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array, Rect
-from bathyscope.sources.raster import Pixels, Raster
+from bathyscope.sources.source import Pixels, Source
 
 CELL_PX = 512
 STRIP_PIXELS = 2**21
@@ -27,15 +27,15 @@ def warped(image: Array, matrix: Array, size: tuple[int, int], **how: Any) -> Ar
 class Grid:
     """Windows are cut from cells that are kept while a row of tiles needs them. Ask row by row, downward."""
 
-    def __init__(self, raster: Raster, scale: tuple[float, float] = (1, 1)) -> None:
-        self.raster = raster
-        width, height = (max(1, round(side * by)) for side, by in zip(raster.size, scale, strict=True))
+    def __init__(self, source: Source, scale: tuple[float, float] = (1, 1)) -> None:
+        self.source = self.raster = source
+        width, height = (max(1, round(side * by)) for side, by in zip(source.size, scale, strict=True))
         self.size = (width, height)
-        self.step = (raster.size[0] / width, raster.size[1] / height)  # source pixels in one of ours
+        self.step = (source.size[0] / width, source.size[1] / height)  # source pixels in one of ours
         self._cells: dict[tuple[int, int], Pixels] = {}
         # A strip, or a line of a JPEG or PNG, is decoded across the whole width whatever is asked for.
-        if raster.block[0] >= raster.size[0]:
-            self.swath_px = math.ceil(width / math.ceil(width * raster.reading.channels / ROW_OF_STRIPS_BYTES))
+        if source.block[0] >= source.size[0]:
+            self.swath_px = math.ceil(width / math.ceil(width * source.reading.channels / ROW_OF_STRIPS_BYTES))
             self._cell = (self.swath_px, max(8, int(STRIP_PIXELS / width / max(1, self.step[0] * self.step[1]))))
             self._spare_px = LARGEST_TILE_PX  # so that the last tile of a swath needs no cell of the next
         else:
@@ -44,7 +44,7 @@ class Grid:
 
     @property
     def gsd_m(self) -> float | None:
-        pixel_m = self.raster.georef.pixel_m
+        pixel_m = self.source.georef.pixel_m
         return None if pixel_m is None else float(np.mean(np.multiply(pixel_m, self.step)))
 
     def read(self, window: Rect) -> Pixels:
@@ -55,7 +55,7 @@ class Grid:
             columns = columns[:1]
         for key in [key for key in self._cells if key[0] not in rows or (self._spare_px and key[1] not in columns)]:
             del self._cells[key]
-        values = np.empty((y1 - y0, x1 - x0, self.raster.reading.channels), np.uint8)
+        values = np.empty((y1 - y0, x1 - x0, self.source.reading.channels), np.uint8)
         valid = None
         for row in rows:
             for column in columns:
@@ -65,34 +65,33 @@ class Grid:
                     self._cells[row, column] = self._resampled((left, top, right, bottom))
                 cell = self._cells[row, column]
                 a, b, c, d = max(x0, left), max(y0, top), min(x1, right), min(y1, bottom)
-                source, target = np.s_[b - top : d - top, a - left : c - left], np.s_[b - y0 : d - y0, a - x0 : c - x0]
-                values[target] = cell.values[source]
+                origin, target = np.s_[b - top : d - top, a - left : c - left], np.s_[b - y0 : d - y0, a - x0 : c - x0]
+                values[target] = cell.values[origin]
                 if cell.valid is not None:
                     valid = np.ones(values.shape[:2], bool) if valid is None else valid
-                    valid[target] = cell.valid[source]
+                    valid[target] = cell.valid[origin]
         if valid is not None:
-            valid = self.raster.rescued(Pixels(values, valid))
+            valid = self.source.data_mask(Pixels(values, valid))
         return Pixels(values, None if valid is None or valid.all() else valid)
 
     def _resampled(self, rect: Rect) -> Pixels:
-        if self.size == self.raster.size:
-            return self.raster.read(rect)
+        if self.size == self.source.size:
+            return self.source.read(rect)
         # Whole squares are averaged first, on a lattice that all cells share; the rest is interpolated.
-        reduce = max(1, min(int(min(self.step) + 0.01), *self.raster.size))
+        reduce = max(1, min(int(min(self.step) + 0.01), *self.source.size))
         window, matrix = [0, 0, 0, 0], np.zeros((2, 3))
         for axis in (0, 1):
-            step, limit = self.step[axis] / reduce, self.raster.size[axis] // reduce
+            step, limit = self.step[axis] / reduce, self.source.size[axis] // reduce
             low = max(0, min(limit - 1, math.floor(rect[axis] * step) - 2))
             window[axis], window[axis + 2] = low * reduce, min(limit, math.ceil(rect[axis + 2] * step) + 2) * reduce
             matrix[axis, axis], matrix[axis, 2] = step, (rect[axis] + 0.5) * step - 0.5 - low
-        source = self.raster.read((window[0], window[1], window[2], window[3]), reduce)
+        read = self.source.read((window[0], window[1], window[2], window[3]), reduce)
         size = (rect[2] - rect[0], rect[3] - rect[1])
         how = {"flags": cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, "borderMode": cv2.BORDER_REPLICATE}
-        values = warped(source.values, matrix, size, **how)
-        if source.valid is None:
+        values = warped(read.values, matrix, size, **how)
+        if read.valid is None or (valid := self.source.data_mask(read)) is None:
             return Pixels(values)
-        valid = self.raster.rescued(source).astype(np.uint8) * 255
-        return Pixels(values, cv2.warpAffine(valid, matrix, size, **how) == 255)
+        return Pixels(values, cv2.warpAffine(valid.astype(np.uint8) * 255, matrix, size, **how) == 255)
 
     def whole(self) -> Pixels:
         return self.read((0, 0, *self.size))

@@ -1,66 +1,76 @@
-"""From the paths that a user gives to the list of images."""
+"""From the paths that a user gives to the list of inputs."""
 
 import os
 from collections.abc import Iterable
 from pathlib import Path
 
-from bathyscope.core.messages import get_logger
 from bathyscope.errors import ImageryError
+from bathyscope.sources.sensors import UNREAD_ENDINGS, sensors_by_ending
 
-log = get_logger(__name__)
+HIDDEN_FOLDERS = (".", "__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+found")
 
-IMAGE_ENDINGS = {".tif", ".tiff", ".jpg", ".jpeg", ".png", ".bmp", ".webp", ".jp2", ".j2k", ".img", ".gif"}
-SEARCH_ENDINGS = IMAGE_ENDINGS | {".vrt", ".mbtiles", ".xtf"}
-UNREAD_ENDINGS = {".heic", ".heif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".ecw", ".sid", ".jsf", ".sl2", ".sl3"}
+
+def _walk(folder: Path) -> tuple[list[Path], list[Path]]:
+    """The files below a folder, except the hidden ones, and the folders that cannot be read."""
+    files: list[Path] = []
+    errors: list[OSError] = []
+    visited = {folder.resolve()}  # a link may lead back up
+    for parent, folders, names in folder.walk(on_error=errors.append, follow_symlinks=True):
+        files += [parent / name for name in names if not name.startswith(".")]
+        shown = [name for name in sorted(folders) if not name.startswith(HIDDEN_FOLDERS)]
+        targets = {(parent / name).resolve(): name for name in reversed(shown)}
+        folders[:] = [name for target, name in targets.items() if target not in visited]
+        visited.update(targets)
+    return sorted(files), sorted(Path(error.filename) for error in errors)
 
 
 def files_in(folder: Path) -> list[Path]:
     """Every file below a folder, in order, except the hidden ones."""
-    found = []
-    for parent, folders, names in os.walk(folder, followlinks=True):
-        folders[:] = [name for name in folders if not name.startswith((".", "__MACOSX"))]
-        found += [Path(parent, name) for name in names if not name.startswith(".")]
-    return sorted(found)
+    files, unreadable = _walk(folder)
+    if unreadable:
+        raise ImageryError(t"The folder {unreadable[0]} cannot be read. Check its rights.")
+    return files
 
 
-def _holds_tiles(geopackage: Path) -> bool:
-    import rasterio
-
-    try:
-        with rasterio.open(geopackage):
-            return True
-    except rasterio.RasterioIOError:
-        return False
+def _is_imagery(file: Path) -> bool:
+    sensor = sensors_by_ending().get(file.suffix.lower())
+    return sensor is not None and sensor.recognises(file)
 
 
-def list_images(inputs: Iterable[str]) -> list[Path]:
+def _without_own_pictures(images: list[Path]) -> list[Path]:
+    """Earlier searches leave these beside their results: what they fetched of a web layer, and 0.2.0's sonar lines."""
+    fetched = {
+        image.parent for image in images if image.name == "web.vrt" and image.parent.parent.name.endswith("_imagery")
+    }
+    drawn = tuple(f".{image.stem}.xtf.tif" for image in images if image.suffix.lower() == ".xtf")
+    return [image for image in images if image.parent not in fetched and not image.name.endswith(drawn)]
+
+
+def _images_in(folder: Path) -> list[Path]:
+    """What cannot be read is listed too, so that it is named as not searched."""
+    files, unreadable = _walk(folder)
+    images = _without_own_pictures([file for file in files if _is_imagery(file)])
+    readable = {image.with_suffix("") for image in images}  # cameras save a raw file beside each JPEG
+    unread = [file for file in files if file.suffix.lower() in UNREAD_ENDINGS and file.with_suffix("") not in readable]
+    if not (images or unread or unreadable):
+        endings = ", ".join(sorted(sensors_by_ending()))
+        raise ImageryError(t"{folder} holds no images. Looked for {endings}.")
+    return images + unread + unreadable
+
+
+def list_images(inputs: Iterable[str | Path]) -> list[Path]:
     images: list[Path] = []
     for path in map(Path, inputs):
         if not path.exists():
             raise ImageryError(t"{path} does not exist.")
-        if not path.is_dir():
-            images.append(path)
-            continue
-        files = files_in(path)
-        found = [
-            file
-            for file in files
-            if file.suffix.lower() in SEARCH_ENDINGS or (file.suffix.lower() == ".gpkg" and _holds_tiles(file))
-        ]
-        if unread := [file for file in files if file.suffix.lower() in UNREAD_ENDINGS]:
-            log.warning(
-                t"{len(unread)} files such as {unread[0]} are in a format that is not read. They are not searched."
-            )
-        if not found:
-            raise ImageryError(t"{path} holds no images. Looked for {', '.join(sorted(SEARCH_ENDINGS))}.")
-        images += found
+        images += _images_in(path) if path.is_dir() else [path]
     return list({image.resolve(): image for image in images}.values())
 
 
 def short_names(images: list[Path]) -> list[str]:
-    """Each path below the folder that they all share."""
+    """Each path below the folder that they all share. A byte that is not UTF-8 is written as \\xe9."""
     paths = [Path(os.path.abspath(image)) for image in images]
-    if len({path.anchor for path in paths}) > 1:
-        return [path.as_posix() for path in paths]
-    root = os.path.commonpath([path.parent for path in paths])
-    return [path.relative_to(root).as_posix() for path in paths]
+    if len({path.anchor for path in paths}) == 1:
+        root = os.path.commonpath([path.parent for path in paths])
+        paths = [path.relative_to(root) for path in paths]
+    return [os.fsencode(path.as_posix()).decode(errors="backslashreplace") for path in paths]

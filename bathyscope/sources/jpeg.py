@@ -11,12 +11,12 @@ MOST_PIXELS = 7e7
 COLOURS = {"YCbCr": "RGB", "Gray": "GRAY"}
 
 
-def decoded(dataset: DatasetReader) -> Array | None:
+def decoded(path: Path, dataset: DatasetReader) -> Array | None:
     """As (band, row, column). None leaves the file to GDAL, which reads the unusual and names what is damaged."""
     if dataset.driver != "JPEG" or dataset.width * dataset.height > MOST_PIXELS or dataset.dtypes[0] != "uint8":
         return None
     try:
-        data = Path(dataset.name).read_bytes()
+        data = path.read_bytes()
         colours = COLOURS[simplejpeg.decode_jpeg_header(data)[2]]
         return simplejpeg.decode_jpeg(data, colours, strict=True).transpose(2, 0, 1)
     except OSError, ValueError, KeyError:

@@ -6,15 +6,12 @@ import numpy as np
 import shapely
 
 from bathyscope.core.boxes import Array
-from bathyscope.core.geodesy import WGS84, near_meridian, on_earth, project
-from bathyscope.core.messages import get_logger
-from bathyscope.errors import TableError
+from bathyscope.core.boxes import polygon_parts as polygon_parts
+from bathyscope.core.geodesy import WGS84, near_meridian, on_earth, parse_crs
+from bathyscope.core.messages import message
+from bathyscope.errors import SettingsError, TableError
 from bathyscope.sources.georef import Georef
 from bathyscope.vector.layer import Layer
-
-log = get_logger(__name__)
-
-POLYGON = 3  # shapely's type id
 
 
 def comparable(layer: Layer, placed: bool, other: str) -> Layer:
@@ -35,9 +32,11 @@ def comparable(layer: Layer, placed: bool, other: str) -> Layer:
     return replace(layer, crs=WGS84)
 
 
-def polygon_parts(geometry: Array | shapely.Geometry) -> Array:
-    parts = shapely.get_parts(shapely.get_parts(geometry))
-    return np.asarray(parts[(shapely.get_type_id(parts) == POLYGON) & ~shapely.is_empty(parts)])
+def rectangle(bounds: tuple[float, float, float, float], crs: str | None) -> Layer:
+    """The setting --extent as an area."""
+    if not (bounds[0] < bounds[2] and bounds[1] < bounds[3]):
+        raise SettingsError(t"--extent is xmin,ymin,xmax,ymax, and this one has no area.")
+    return Layer(np.array([shapely.box(*bounds)]), {}, parse_crs(crs) if crs else None, message(t"the extent"))
 
 
 def as_area(layer: Layer) -> Layer:
@@ -57,33 +56,11 @@ def shapes_in_pixels(shapes: Array, layer: Layer, georef: Georef) -> Array:
     return np.asarray(shapely.transform(shapes, lambda xy: georef.to_pixels(xy, layer.crs)))
 
 
-def surroundings(layer: Layer, georef: Georef) -> list[Array]:
-    """Boxes in the layer's coordinates that hold the raster. What lies outside may have no place in its CRS."""
-    border = shapely.get_coordinates(shapely.box(0, 0, *georef.size).segmentize(max(georef.size) / 16))
-    xy = georef.to_map(border)
-    turns = [0]
-    if layer.crs is not None and georef.crs is not None:
-        xy = project(xy, georef.crs, layer.crs)
-        xy = xy[np.isfinite(xy).all(axis=1)]
-        if layer.crs.is_geographic and len(xy):
-            xy, turns = near_meridian(xy, xy[len(xy) // 8, 0]), [0, -360, 360]
-    if not len(xy):
-        return []
-    margin = 0.05 * np.ptp(xy, axis=0)
-    return [np.r_[xy.min(axis=0) - margin, xy.max(axis=0) + margin] + (turn, 0, turn, 0) for turn in turns]
-
-
 def near_raster(layer: Layer, georef: Georef) -> Layer:
-    windows = shapely.union_all([shapely.box(*bounds) for bounds in surroundings(layer, georef)])
+    windows = shapely.union_all(georef.surroundings(layer.crs))
     return layer.rows(shapely.intersects(windows, shapely.envelope(layer.geometry)))
 
 
 def region_in_pixels(area: Layer, georef: Georef, name: str) -> shapely.Geometry:
     area = comparable(area, georef.placed, name)
-    pieces = []
-    for bounds in surroundings(area, georef):
-        window = shapely.box(*bounds)
-        near = polygon_parts(shapely.intersection(area.geometry[shapely.intersects(window, area.geometry)], window))
-        # An edge that is straight in the layer's CRS is curved in the raster's.
-        pieces += list(shapes_in_pixels(shapely.segmentize(near, window.length / 400), area, georef))
-    return shapely.union_all(shapely.make_valid(pieces)).intersection(shapely.box(0, 0, *georef.size))
+    return georef.pixels_within(area.geometry, area.crs)

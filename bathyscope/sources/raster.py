@@ -1,62 +1,39 @@
 """One raster, read window by window as 8-bit pixels with their mask."""
 
-import warnings
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
 import cv2
 import numpy as np
-import rasterio
 from rasterio.enums import ColorInterp, MaskFlags, Resampling
-from rasterio.errors import NodataShadowWarning, NotGeoreferencedWarning, RasterioError
+from rasterio.errors import RasterioError
 from rasterio.io import DatasetReader
 from rasterio.windows import Window
 
 from bathyscope.core.boxes import Array, Rect
 from bathyscope.core.geodesy import parse_crs
+from bathyscope.core.messages import message
 from bathyscope.errors import ImageryError
-from bathyscope.sources import collar, colour, jpeg
-from bathyscope.sources.drone import place_photo
+from bathyscope.sources import collar, colour, drone, jpeg
+from bathyscope.sources.gdal import files_behind, open_dataset
+from bathyscope.sources.gdal import gdal_settings as gdal_settings
 from bathyscope.sources.georef import read_georef
+from bathyscope.sources.source import Pixels, Remark, Source, SourceRecord
+from bathyscope.sources.source import Reading as Reading
+from bathyscope.sources.stamps import stamp
 
+IMAGE_ENDINGS = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".bmp", ".webp", ".jp2", ".j2k", ".img", ".gif")
+MADE_FROM_TAG = "BATHYSCOPE_MADE_FROM"  # in the metadata of our own pictures: their inputs' stamps, with spaces between
 OVERVIEW_PX = 1024
 SATURATED_PATCH_PX = 2500  # the largest enclosed patch of a black or white nodata value that is taken for data
 
-warnings.filterwarnings("ignore", category=NotGeoreferencedWarning)
-warnings.filterwarnings("ignore", category=NodataShadowWarning)
 
-
-def gdal_settings(threads: int = 1) -> rasterio.Env:
-    return rasterio.Env(
-        GDAL_NUM_THREADS=threads,  # the blocks of a GeoTIFF's window are decoded side by side
-        GDAL_CACHEMAX=96 * 2**20,
-        GDAL_ERROR_ON_LIBJPEG_WARNING=True,  # a cut-off JPEG would otherwise read as grey
-        GDAL_PNG_WHOLE_IMAGE_OPTIM=False,  # that path does not notice a cut-off file
-        GDAL_READDIR_LIMIT_ON_OPEN=200,  # listing a large folder for each photo in it is quadratic
-    )
-
-
-@dataclass(frozen=True)
-class Reading:
-    """How the user and the model want rasters read."""
-
-    channels: int = 3
-    bands: str | None = None
-    crs: str | None = None
-    image_gsd_m: float | None = None
-
-
-@dataclass(frozen=True)
-class Pixels:
-    values: Array  # uint8 (row, column, channel)
-    valid: Array | None = None  # None where every pixel is data
-
-
-class Raster:
-    """Not safe to share between threads. Use it inside `gdal_settings()`."""
+class Raster(Source):
+    """Use it inside `gdal_settings()`."""
 
     def __init__(self, path: str | Path, reading: Reading) -> None:
         self.path, self.reading = Path(path), reading
@@ -65,7 +42,7 @@ class Raster:
         if not self.path.exists():
             raise ImageryError(t"{self.path} does not exist.")
         with self._read_errors():
-            self._dataset: DatasetReader = rasterio.open(self.path.absolute())
+            self._dataset: DatasetReader = open_dataset(self.path)
             dataset = self._dataset
             if not dataset.count:
                 raise ImageryError(t"{self.path} holds several rasters, or none. Export the one to search as GeoTIFF.")
@@ -74,21 +51,16 @@ class Raster:
             self.size: tuple[int, int] = (dataset.width, dataset.height)
             self.bands = colour.choose_bands(dataset, reading.channels, reading.bands, self.path.name)
             self.georef = read_georef(dataset, parse_crs(reading.crs) if reading.crs else None, reading.image_gsd_m)
-            photo = place_photo(dataset) if self.georef.kind == "none" else None
-        self.unplaced_because = photo if isinstance(photo, str) else None
-        if photo is not None and not isinstance(photo, str):
-            self.georef = photo
+            placed_photo, self._photo_remarks = drone.place_photo(dataset) if self.georef.kind == "none" else (None, [])
+        self.georef = placed_photo or self.georef
         if self.georef.placed and not (abs(self.georef.to_lonlat(self.georef.centre)[1]) <= 90):
             raise ImageryError(t"The coordinates of {self.path} do not fit its CRS. Give the right one with --crs.")
         self.block: tuple[int, int] = dataset.block_shapes[0][::-1]
         self.has_overviews = dataset.driver != "JPEG" and bool(dataset.overviews(1))
-        self._alpha = next((b for b in dataset.indexes if dataset.colorinterp[b - 1] == ColorInterp.alpha), None)
+        self._alpha = colour.alpha_band(dataset)
         self._mask_band = dataset.mask_flag_enums[0] == [MaskFlags.per_dataset]
 
-    def __enter__(self) -> Raster:
-        return self
-
-    def __exit__(self, *error: object) -> None:
+    def close(self) -> None:
         self._dataset.close()
         self._photo = None
 
@@ -115,7 +87,9 @@ class Raster:
                 bands = self._dataset.read(self.bands, resampling=resampling, **how)
             flags = []
             if self._alpha is not None and self._alpha not in self.bands:
-                flags.append(self._dataset.read(self._alpha, **how) > 0)
+                opaque = self._dataset.read(self._alpha, **how) > 0
+                if not opaque.all() and self._alpha_is_mask:
+                    flags.append(opaque)
             if self._mask_band:
                 flags.append(self._dataset.read_masks(1, **how) > 0)
         if bands.dtype.kind == "f":
@@ -128,10 +102,14 @@ class Raster:
 
     @cached_property
     def _photo(self) -> Array | None:
-        whole = jpeg.decoded(self._dataset)
-        return (
-            whole if whole is None or self.bands == list(self._dataset.indexes) else whole[np.subtract(self.bands, 1)]
-        )
+        whole = jpeg.decoded(self.path, self._dataset)
+        if whole is None or self.bands == list(self._dataset.indexes):
+            return whole
+        return np.asarray(whole[np.subtract(self.bands, 1)])
+
+    @cached_property
+    def _alpha_is_mask(self) -> bool:
+        return self._alpha is not None and colour.is_mask(self._dataset, self._alpha)
 
     @cached_property
     def _paletted(self) -> bool:
@@ -155,7 +133,7 @@ class Raster:
 
     @cached_property
     def collar(self) -> collar.Collar | None:
-        if self._paletted or self.georef.kind == "drone photo":
+        if self._paletted or self.georef.kind == drone.KIND:
             return None
         width, height = self.size
         lossy = self._dataset.driver in ("JPEG", "JP2OpenJPEG") or self._dataset.profile.get("compress") == "jpeg"
@@ -176,7 +154,9 @@ class Raster:
 
     def _without_collar(self, bands: Array, valid: Array | None, window: Rect) -> Array | None:
         fill = None if self.collar is None else self.collar.covers(bands, window)
-        return valid if fill is None else ~fill if valid is None else valid & ~fill
+        if fill is None:
+            return valid
+        return ~fill if valid is None else valid & ~fill
 
     def _sample(self) -> Array:
         width, height = self.size
@@ -198,12 +178,7 @@ class Raster:
     def colouring(self) -> colour.Colouring:
         return colour.choose_colouring(self._dataset, self.bands, self.reading.channels, self._sample)
 
-    def take_over(self, earlier: Raster) -> None:
-        """What an earlier opening of the file has learnt from a look at all of it."""
-        self.collar, self.colouring = earlier.collar, earlier.colouring
-
     def read(self, window: Rect, reduce: int = 1) -> Pixels:
-        """The pixels of a window. `reduce` averages squares of that side, which must divide the window's."""
         x0, y0, x1, y1 = window
         shape = ((y1 - y0) // reduce, (x1 - x0) // reduce)
         by_gdal = reduce > 1 and not self._paletted and (self.has_overviews or reduce > 8)
@@ -215,7 +190,7 @@ class Raster:
         values = cv2.resize(pixels.values, shape[::-1], interpolation=cv2.INTER_AREA).reshape(*shape, -1)
         if pixels.valid is None:
             return Pixels(values)
-        share = cv2.resize(self.rescued(pixels).astype(np.uint8) * 255, shape[::-1], interpolation=cv2.INTER_AREA)
+        share = cv2.resize(self.data_mask(pixels).astype(np.uint8) * 255, shape[::-1], interpolation=cv2.INTER_AREA)
         return replace(pixels, values=values, valid=share == 255)
 
     def with_alpha(self) -> tuple[Array, Array]:
@@ -225,7 +200,7 @@ class Raster:
         alpha = alpha if self._alpha is None else self._dataset.read(self._alpha)
         return self.colouring.apply(bands), np.rint(alpha * (255 / max(1, alpha.max()))).astype(np.uint8)
 
-    def rescued(self, pixels: Pixels) -> Array:
+    def data_mask(self, pixels: Pixels) -> Array:
         """The mask, with small enclosed patches of a black or white nodata value counted as shadow and glint."""
         valid = np.ones(pixels.values.shape[:2], bool) if pixels.valid is None else pixels.valid
         if self._nodata not in self._extremes or self._paletted or valid.all():
@@ -233,7 +208,7 @@ class Raster:
         parts, stats = cv2.connectedComponentsWithStats((~valid).astype(np.uint8))[1:3]
         x, y, width, height, area = stats.T
         enclosed = (x > 0) & (y > 0) & (x + width < valid.shape[1]) & (y + height < valid.shape[0])
-        return valid | (area <= np.where(enclosed, SATURATED_PATCH_PX, 16))[parts]
+        return np.asarray(valid | (area <= np.where(enclosed, SATURATED_PATCH_PX, 16))[parts])
 
     @cached_property
     def _nodata(self) -> float | None:
@@ -241,27 +216,37 @@ class Raster:
         return nodata
 
     @property
+    def remarks(self) -> list[Remark]:
+        if self.georef.kind == "RPC":
+            text = message(t"It is placed by RPCs. The water's height is unknown, and pos_err_m allows for that.")
+            return [Remark(text)]
+        if self.georef.kind != "none" and self.georef.crs is None:
+            text = message(t"It has no CRS, so lon and lat are empty. Set one in QGIS, or pass --crs.")
+            return [Remark(text, logging.WARNING)]
+        return self._photo_remarks
+
+    @property
     def files(self) -> list[Path]:
-        """Every file that the pixels or their place come from: a world file, or the sources of a VRT."""
-        return [path for path in map(Path, self._dataset.files) if path.exists()]
+        return list(dict.fromkeys([self.path.absolute(), *files_behind(self._dataset)]))
+
+    @property
+    def made_from(self) -> list[str]:
+        if self._dataset.driver == "VRT":
+            return [stamp(file) for file in self.files if file.suffix.lower() in IMAGE_ENDINGS]
+        return str(self._dataset.tags().get(MADE_FROM_TAG, "")).split()
 
     @property
     def black_is_nodata(self) -> bool:
-        """Whether a hole in the data may really be a sonar shadow."""
         return self._nodata == 0 and not self._paletted
 
-    def description(self) -> dict[str, object]:
-        """How it is read, for the record of a run."""
-        return {
-            "path": str(self.path.absolute()),
-            "size_px": list(self.size),
-            "data_type": self._dataset.dtypes[self.bands[0] - 1],
-            "bands": self.bands,
-            "stretch": self.colouring.stretch and list(self.colouring.stretch),
-            "palette": self.colouring.ramp or ("colour table" if self._paletted else None),
-            "collar": self.collar and ("white" if self.collar.value else "black"),
-            "georeference": self.georef.kind,
-            "crs": self.georef.crs and self.georef.crs.name,
-            "pixel_m": self.georef.pixel_m and list(self.georef.pixel_m),
-            "accuracy_m": self.georef.accuracy_m,
-        }
+    def description(self) -> SourceRecord:
+        stretch = self.colouring.stretch
+        record = super().description()
+        record["data_type"] = self._dataset.dtypes[self.bands[0] - 1]
+        record["bands"] = self.bands
+        record["stretch"] = list(stretch) if stretch else None
+        record["palette"] = self.colouring.ramp or ("colour table" if self._paletted else None)
+        record["collar"] = None
+        if self.collar:
+            record["collar"] = "white" if self.collar.value else "black"
+        return record

@@ -25,7 +25,7 @@ from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.jobs.spec import Result
 from bathyscope.jobs.training import TrainResult, TrainSettings
-from bathyscope.search.search import SourceResult
+from bathyscope.search.results import SourceResult
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crops, Framing

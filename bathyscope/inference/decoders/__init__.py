@@ -7,6 +7,7 @@ from bathyscope.inference.decoders.request import Decoder
 
 DECODERS: dict[str, Decoder] = {
     "compact": compact.decode,
+    "compact-obb": partial(compact.decode, oriented=True),
     "yolo": yolo.dense,
     "yolo-obb": partial(yolo.dense, oriented=True),
     "yolo-seg": partial(yolo.dense, masks=True),

@@ -63,7 +63,7 @@ def test_a_mask_in_another_crs_limits_the_search(scene):
 def test_known_objects_are_matched_one_to_one(scene):
     points = shapely.points([(WEST + 3.7, NORTH - 4.1), (WEST + 5, NORTH - 4.5), (WEST + 21.5, NORTH - 16)])
     reference = write_vector("known.gpkg", points, to="EPSG:3857", id=["near", "second", "far"])
-    found = detect(scene, reference=reference).candidates
+    found = detect(scene, reference=reference, accuracy=0).candidates
     assert found["ref_id"].tolist() == ["near", None, None]
     assert (found["dev_m"][0], found["dev_e_m"][0], found["dev_n_m"][0]) == pytest.approx((0.5, 0.3, -0.4), abs=0.002)
     assert detect(scene, reference=reference, match_radius=6).candidates["ref_id"].tolist() == ["near", "far", None]

@@ -10,7 +10,7 @@ from kit import GROUND, detect, f1, painted, quick, shade, write_raster
 
 from bathyscope.core.boxes import Boxes, iou, polygons, suppress, touching
 from bathyscope.search.merge import Merged, across_scales, merge
-from bathyscope.search.plan import _tiles_over
+from bathyscope.search.plan import tiles_over
 from bathyscope.search.tiling import Tiling, cross
 
 
@@ -109,7 +109,7 @@ def test_tiles_fitted_to_a_mask_cover_it_and_show_its_objects_whole(seed, shrink
     size = rng.integers(50, 9000, 2)
     points = rng.uniform(0, 1, (rng.integers(2, 5), 2)) * size
     region = shapely.LineString(points).buffer(rng.uniform(1, 300)) & shapely.box(0, 0, *size)
-    tiles, cores = _tiles_over(region, SimpleNamespace(size=size.tolist(), step=(1, 1), swath_px=10**6), tiling)
+    tiles, cores = tiles_over(region, SimpleNamespace(size=size.tolist(), step=(1, 1), swath_px=10**6), tiling)
     assert shapely.union_all(polygons(cores)).covers(region) and (tiles >= 0).all() and (tiles[:, 2:] <= size).all()
     half = max(0, overlap * 512 - 1)
     objects = (np.tile(shapely.get_coordinates(region), 2) + [-half, -half, half, half]).clip(0, np.tile(size, 2))

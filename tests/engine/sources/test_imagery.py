@@ -206,9 +206,9 @@ def test_two_real_drone_photos_agree_within_their_stated_error(data):
             grid = Grid(raster, (0.25, 0.25))
             image = grid.whole().values
         # The first was turned upside down in a viewer, and says that it may have been.
-        image = np.ascontiguousarray(image[::-1, ::-1]) if raster.georef.maybe_turned else image
+        image = np.ascontiguousarray(image[::-1, ::-1]) if raster.georef.alternatives else image
         views.append((raster.georef, *cv2.ORB_create(3000).detectAndCompute(image, None)))
-    assert [view[0].maybe_turned for view in views] == [True, False]
+    assert [bool(view[0].alternatives) for view in views] == [True, False]
     matches = sorted(
         cv2.BFMatcher(cv2.NORM_HAMMING, True).match(views[0][2], views[1][2]), key=lambda match: match.distance
     )[:60]
