@@ -1,26 +1,20 @@
-PYTHON ?= python3
+# Any Python from 3.9 starts the set-up, which finds or fetches the engine's own. It is looked up from outside this
+# folder, because pyenv refuses to run here until it has the version in .python-version.
+PYTHON ?= "$(or $(shell cd / && python3 -c 'import sys; sys.version_info < (3, 9) or print(sys.executable)' 2>/dev/null),\
+	$(error python3 is missing or older than 3.9. Install a newer one, or name it, as in: make demo PYTHON=python3.12))"
 BIN := .venv/bin
-PINS := $(addprefix -c ,$(addsuffix .txt,$(addprefix requirements/,train ultralytics transformers sahi cluster)))
-INSTALL := $(BIN)/pip install --quiet -r requirements/engine.txt $(PINS) -e
 
-.PHONY: setup demo test lint zip translations reference bench check-pins
+.PHONY: setup demo test test-windows lint zip bundle pins translations reference bench
 
 setup: .venv/train
 
-.venv/engine: pyproject.toml $(wildcard requirements/*.txt)
-	$(PYTHON) -m venv .venv
-	$(INSTALL) .
-	touch $@
+.venv/engine: pyproject.toml requirements/pins.txt
+	@$(PYTHON) tools/install.py venv
+	@touch $@
 
-.venv/train: .venv/engine
-	$(INSTALL) '.[train]'
-	touch $@
-
-# SAHI and supervision bring the OpenCV that needs a screen, over the files of the one that does not.
-.venv/dev: .venv/train
-	$(INSTALL) '.[dev]'
-	$(BIN)/pip install --quiet --force-reinstall --no-deps -c requirements/engine.txt opencv-python-headless
-	touch $@
+.venv/train .venv/test .venv/dev: .venv/engine
+	@$(PYTHON) tools/install.py venv $(@F)
+	@touch $@
 
 demo: .venv/engine
 	$(BIN)/bathyscope demo --output build/demo --overwrite
@@ -31,7 +25,7 @@ lint: .venv/dev zip
 	$(BIN)/mypy -p bathyscope
 	cd build && ../$(BIN)/mypy --config-file ../pyproject.toml -p bathyscope_qgis.plugin -p bathyscope_qgis.processing_provider
 	for folder in tools benchmarks models/recipes; do \
-	  MYPYPATH=$$folder $(BIN)/mypy --explicit-package-bases $$folder/*.py || exit 1; \
+	  MYPYPATH=$$folder $(BIN)/mypy --explicit-package-bases --follow-imports=silent $$folder/*.py || exit 1; \
 	done
 	$(BIN)/lint-imports --no-cache
 	$(BIN)/flake8 --select QGS4 __init__.py plugin processing_provider
@@ -40,8 +34,19 @@ test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
 	$(BIN)/python tools/in_qgis.py python -m pytest tests/qgis
 
+test-windows: .venv/test
+	$(BIN)/python tools/in_wine.py -m pytest $(or $(ONLY),tests/installer tests/engine)
+
 zip:
-	$(PYTHON) tools/package.py
+	@$(PYTHON) tools/package.py
+
+bundle:
+	@$(PYTHON) tools/install.py bundle "$(SYSTEM)" $(PARTS)
+
+# It does not depend on .venv being current, because the old pins may no longer fit pyproject.toml.
+pins:
+	@test -x $(BIN)/uv || $(MAKE) .venv/engine
+	$(BIN)/python tools/pins.py
 
 translations: .venv/dev
 	$(BIN)/python tools/translations.py
@@ -51,12 +56,3 @@ reference: .venv/engine
 
 bench: .venv/dev zip
 	$(BIN)/python benchmarks/run.py $(ONLY)
-
-check-pins: .venv/dev
-	for system in x86_64-manylinux_2_28 x86_64-pc-windows-msvc aarch64-apple-darwin x86_64-apple-darwin; do \
-	  extras='requirements/train.txt requirements/gpu.txt'; [ $$system != x86_64-apple-darwin ] || extras=; \
-	  for version in 3.11 3.12 3.13; do \
-	    MACOSX_DEPLOYMENT_TARGET=14.0 $(BIN)/uv pip compile --quiet --only-binary :all: --python-platform $$system \
-	      --python-version $$version requirements/engine.txt $$extras > /dev/null && echo $$system $$version || exit 1; \
-	  done; \
-	done

@@ -15,11 +15,10 @@ from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
 from bathyscope.jobs.spec import NUMBER_LISTS, Parameter
 
-FAILED, BAD_SETTINGS, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130
 LINE_EVERY_S = 10.0
 
 
-def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
+def _add_argument(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
     text = parameter.help.replace("%", "%%")
     if parameter.kind == "bool":
         parser.add_argument(parameter.flag, action="store_true", help=text)
@@ -27,7 +26,9 @@ def _add(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
     if parameter.default is not None:
         text += f" Default: {parameter.default}."
     if parameter.positional:
-        count = "+" if parameter.many else None if parameter.required else "?"
+        count = None if parameter.required else "?"
+        if parameter.many:
+            count = "+"
         parser.add_argument(parameter.name, metavar=parameter.flag, nargs=count, help=text)
         return
     shown = "|".join(parameter.choices) if parameter.kind == "choice" else parameter.kind.split("_")[-1].upper()
@@ -42,18 +43,21 @@ def build_parser() -> argparse.ArgumentParser:
     for job in JOBS.values():
         command = commands.add_parser(job.name, help=job.title, description=job.help, allow_abbrev=False)
         for parameter in job.parameters:
-            _add(command, parameter)
+            _add_argument(command, parameter)
     return parser
 
 
 def _with_coordinates_attached(arguments: Sequence[str]) -> list[str]:
     """argparse would take the -68.8,48.4,... after --extent for an option."""
-    flags = {p.flag for job in JOBS.values() for p in job.parameters if p.kind in NUMBER_LISTS}
+    parameters = [parameter for job in JOBS.values() for parameter in job.parameters]
+    flags = {parameter.flag for parameter in parameters if parameter.kind in NUMBER_LISTS}
     words = iter(arguments)
     return [f"{word}={next(words, '')}" if word in flags else word for word in words]
 
 
 class _Console(logging.Handler):
+    """Prints the log. While a progress bar is shown, `write` is tqdm's, which keeps the bar below the text."""
+
     write: Callable[..., None] = print
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -88,10 +92,21 @@ def _progress_bar(console: _Console) -> Iterator[Progress]:
         yield lambda fraction: bar.update(min(fraction, 0.999) - bar.n)
 
 
+def _exit_code(error: Exception) -> int:
+    match error:
+        case IncompleteError():
+            return process.INCOMPLETE
+        case SettingsError():
+            return process.BAD_SETTINGS
+        case _:
+            return process.FAILED
+
+
 def main(arguments: Sequence[str] | None = None) -> int:
     given = vars(build_parser().parse_args(_with_coordinates_attached(arguments or sys.argv[1:])))
     job = JOBS[given.pop("job")]
-    process.take_over(console := _Console())
+    console = _Console()
+    process.configure(console)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
     try:
@@ -99,12 +114,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
             result = job(given, progress)
     except KeyboardInterrupt:
         print("Stopped. Run the same command again to go on.", file=sys.stderr)
-        return INTERRUPTED
+        return process.INTERRUPTED
     except Exception as error:
         if isinstance(error, IncompleteError):
             print(error.result["message"])
         print(f"Error: {describe(error)}", file=sys.stderr)
-        return {IncompleteError: INCOMPLETE, SettingsError: BAD_SETTINGS}.get(type(error), FAILED)
+        return _exit_code(error)
     with suppress(BrokenPipeError):
         print(result["message"], flush=True)
     return 0

@@ -4,13 +4,20 @@ import atexit
 import gc
 import logging
 import signal
+import sys
+
+FAILED, BAD_SETTINGS, INCOMPLETE, INTERRUPTED = 1, 2, 3, 130  # exit codes
 
 
-def take_over(handler: logging.Handler) -> None:
+def configure(handler: logging.Handler) -> None:
+    """Send the engine's log to `handler` alone, and stop on a signal as on Ctrl+C."""
     log = logging.getLogger("bathyscope")
     log.handlers, log.propagate = [handler], False
     log.setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the drafts are cleared away
-    # The libraries' many objects are no garbage. Looking them over as they load, and again at exit, takes 0.2 s.
+    # An interrupted job removes its drafts. SIGBREAK is Windows' Ctrl+Break.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if sys.platform == "win32":
+        signal.signal(signal.SIGBREAK, signal.default_int_handler)
+    # The garbage collector would spend 0.2 s on the libraries' long-lived objects, as they load and again at exit.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)

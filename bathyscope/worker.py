@@ -1,14 +1,19 @@
-"""The engine as QGIS starts it: one job as a line of JSON on stdin, events as lines of JSON on stdout."""
+"""The engine as QGIS starts it: one job as a line of JSON on stdin, events as lines of JSON on stdout.
 
+Anything more on stdin asks the job to stop, because Windows has no signal for that.
+"""
+
+import _thread
 import gettext
 import json
 import logging
 import os
+import signal
 import sys
 import threading
 import time
 from collections.abc import Mapping
-from typing import Any
+from contextlib import suppress
 
 import psutil
 
@@ -18,8 +23,14 @@ from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
 
+STDIN = 0
+POLL_EVERY_S = 0.1
+TIME_TO_CLEAR_UP_S = 2.0  # less than the plugin waits before it kills this process
+
 
 class _Events(logging.Handler):
+    """Sends the log, the progress and the result to the plugin."""
+
     def __init__(self) -> None:
         super().__init__()
         # Libraries print to stdout too, so the events get a descriptor of their own.
@@ -28,7 +39,7 @@ class _Events(logging.Handler):
         self._percent = -1.0
         self.language = ENGLISH
 
-    def send(self, **event: Any) -> None:
+    def send(self, **event: object) -> None:
         self._stream.write(json.dumps(event, default=str) + "\n")
 
     def emit(self, record: logging.LogRecord) -> None:
@@ -46,13 +57,31 @@ class _Events(logging.Handler):
             self.send(progress=percent)
 
 
-def _end_with(host: psutil.Process) -> None:
-    # Polled, since a thread that blocks on stdin stalls the loading of DLLs on Windows.
+def _is_alive(host: psutil.Process) -> bool:
     try:
-        while host.is_running() and host.status() != psutil.STATUS_ZOMBIE:
-            time.sleep(0.3)
-    finally:
-        os._exit(1)
+        return bool(host.is_running() and host.status() != psutil.STATUS_ZOMBIE)
+    except psutil.NoSuchProcess:
+        return False
+
+
+def _is_asked_to_stop() -> bool:
+    try:
+        return bool(os.read(STDIN, 1))
+    except BlockingIOError:
+        return False
+
+
+def _stop_with(host: psutil.Process) -> None:
+    """Stop the job when the host asks or dies. It is first interrupted as by Ctrl+C, so that it removes its drafts."""
+    os.set_blocking(STDIN, False)  # a thread that waits on stdin stalls the loading of DLLs on Windows
+    while _is_alive(host) and not _is_asked_to_stop():
+        time.sleep(POLL_EVERY_S)
+    _thread.interrupt_main(signal.SIGTERM)
+    time.sleep(TIME_TO_CLEAR_UP_S)
+    for child in psutil.Process().children(recursive=True):
+        with suppress(psutil.Error):
+            child.kill()
+    os._exit(process.INTERRUPTED)
 
 
 def _language(job_name: str, folder: str | None, languages: list[str]) -> Language:
@@ -64,10 +93,11 @@ def _language(job_name: str, folder: str | None, languages: list[str]) -> Langua
 
 def main() -> int:
     events = _Events()
-    request = json.loads(sys.stdin.readline())
-    threading.Thread(target=_end_with, args=(psutil.Process(request["host"]),), daemon=True).start()
-    process.take_over(events)
+    with open(STDIN, "rb", buffering=0, closefd=False) as unbuffered:  # a buffer could swallow the word to stop
+        request = json.loads(unbuffered.readline())
+    process.configure(events)
     try:
+        threading.Thread(target=_stop_with, args=(psutil.Process(request["host"]),), daemon=True).start()
         if request["version"] != __version__:
             raise SettingsError(
                 t"The plugin is version {request['version']}, and the engine in {sys.executable} is {__version__}. "
@@ -75,9 +105,11 @@ def main() -> int:
             )
         events.language = _language(request["job"], request.get("translations"), request.get("languages", []))
         events.finish(JOBS[request["job"]](request["settings"], events.progress))
+    except KeyboardInterrupt:
+        return process.INTERRUPTED
     except Exception as error:
         events.finish(error.result if isinstance(error, IncompleteError) else None, describe(error))
-        return 1
+        return process.FAILED
     return 0
 
 

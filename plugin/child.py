@@ -1,116 +1,121 @@
-"""Run a program apart from QGIS's libraries, read its lines, and stop it on Cancel."""
+"""Run a program apart from QGIS's libraries, read its lines, and stop it on Cancel. This needs no QGIS."""
 
 from __future__ import annotations
 
 import os
 import queue
 import subprocess  # the engine is a process of its own by design  # nosec B404
-import sys
 import threading
-from collections.abc import Iterator, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
-from io import StringIO
 from pathlib import Path
-from urllib.parse import quote
-
-from qgis.core import QgsApplication, QgsFeedback, QgsNetworkAccessManager
-from qgis.PyQt.QtNetwork import QNetworkProxy
+from typing import IO, cast
 
 DROPPED = ("PYTHON", "PROJ_", "GDAL_DATA", "GDAL_DRIVER_PATH", "GEOTIFF_CSV", "QT_", "VIRTUAL_ENV", "__PYVENV")
-SEARCH_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH")
+LIBRARY_PATHS = ("LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH", "DYLD_FRAMEWORK_PATH")
+SYSTEM_FOLDERS = ("/", "/usr/", "/usr/local/")
 NO_WINDOW = 0x08000000
+TIME_TO_STOP_S = 3.0
 
 
 class Cancelled(Exception):
     """The user pressed Cancel."""
 
 
-def cleaned(environment: Mapping[str, str], homes: Sequence[str], windows: bool) -> dict[str, str]:
-    """Without what points at QGIS's Python, GDAL, PROJ and Qt. Other library paths, such as CUDA's, stay."""
-    kept = {name: value for name, value in environment.items() if not name.upper().startswith(DROPPED)}
-    separator = ";" if windows else ":"
+def _comparable(folder: str) -> str:
+    return folder.replace("\\", "/").lower().rstrip("/") + "/"
 
-    def folded(path: str) -> str:
-        return path.replace("\\", "/").lower().rstrip("/") + "/"
 
-    own = tuple(folded(home) for home in homes if folded(home) not in ("/", "/usr/", "/usr/local/"))
-    for name in set(kept) & {*SEARCH_PATHS, *(["PATH"] if windows else [])}:  # Windows finds libraries on PATH
-        entries = [entry for entry in kept.pop(name).split(separator) if entry and not folded(entry).startswith(own)]
+def without_qgis(variables: Mapping[str, str], qgis_folders: Sequence[str], windows: bool) -> dict[str, str]:
+    """The variables, less those that point at QGIS's Python, GDAL, PROJ and Qt. Other library paths (CUDA's) stay."""
+    kept = {name: value for name, value in variables.items() if not name.upper().startswith(DROPPED)}
+    unwanted = tuple(folder for folder in map(_comparable, qgis_folders) if folder not in SYSTEM_FOLDERS)
+    names, separator = (("PATH",), ";") if windows else (LIBRARY_PATHS, ":")  # Windows finds libraries on PATH
+    for name in names:
+        entries = kept.pop(name, "").split(separator)
+        entries = [entry for entry in entries if entry and not _comparable(entry).startswith(unwanted)]
         if entries:
             kept[name] = separator.join(entries)
     return kept
 
 
-def _proxy() -> dict[str, str]:
-    """QGIS's own setting. It goes in the environment, where other users cannot read a password."""
-    manager = QgsNetworkAccessManager.instance()
-    proxy = manager.fallbackProxy()
-    if manager.useSystemProxy() or not proxy.hostName():
-        return {}
-    login = f"{quote(proxy.user(), safe='')}:{quote(proxy.password(), safe='')}@" if proxy.user() else ""
-    scheme = "socks5" if proxy.type() == QNetworkProxy.ProxyType.Socks5Proxy else "http"
-    return dict.fromkeys(
-        ("http_proxy", "https_proxy", "HTTP_PROXY", "HTTPS_PROXY"),
-        f"{scheme}://{login}{proxy.hostName()}:{proxy.port()}",
-    )
-
-
 class Child:
-    """Iterate over it for the lines of stdout. After that, `code` and `tail` say how it ended."""
+    """Iterate over it for the lines of stdout. After that, `code` and `tail` say how it ended.
+
+    A program that is given a `request` reads it as its first line of input, and takes a second line as the word to
+    stop. That lets it clear up on Windows too, which has no signal for it. Any other program is killed.
+    """
 
     def __init__(
         self,
         command: Sequence[str | Path],
-        feedback: QgsFeedback,
-        stdin: str = "",
-        more: Mapping[str, str] | None = None,
+        variables: Mapping[str, str],
+        cancelled: Callable[[], bool],
+        request: str = "",
     ) -> None:
-        homes = [sys.prefix, QgsApplication.prefixPath(), os.environ.get("OSGEO4W_ROOT", sys.prefix)]
-        self._feedback, self._stdin = feedback, stdin
         self._process = subprocess.Popen(  # a list of arguments, and no shell  # nosec B603
             [str(word) for word in command],
-            stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE, encoding="utf-8", errors="replace",
-            env={**cleaned(os.environ, homes, os.name == "nt"), **_proxy(), **(more or {})},
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            encoding="utf-8",
+            errors="replace",
+            env=variables,
             creationflags=NO_WINDOW if os.name == "nt" else 0,
-        )  # fmt: skip
+        )
+        self._cancelled = cancelled
+        self._request = request
+        self._lines: queue.Queue[str | None] = queue.Queue()
+        self._errors: deque[str] = deque(maxlen=12)
         self.code: int | None = None
-        self._errors: list[str] = []
 
     @property
     def tail(self) -> str:
-        return "".join(self._errors[-12:]).strip()
+        """The last lines of stderr."""
+        return "".join(self._errors.copy()).strip()
 
     def __iter__(self) -> Iterator[str]:
-        process = self._process
-        lines: queue.Queue[str | None] = queue.Queue()
-
-        def read() -> None:
-            with process.stdout or StringIO() as stream:
-                for line in stream:
-                    lines.put(line.rstrip())
-            lines.put(None)
-
-        def read_errors() -> None:
-            with process.stderr or StringIO() as stream:
-                self._errors.extend(stream)
-
-        readers = [threading.Thread(target=task, daemon=True) for task in (read, read_errors)]
-        for reader in readers:
-            reader.start()
+        error_reader = threading.Thread(target=self._read_errors, daemon=True)
+        error_reader.start()
+        threading.Thread(target=self._read_lines, daemon=True).start()
         try:
-            with suppress(OSError), process.stdin or StringIO() as stdin:  # it may have died already
-                stdin.write(self._stdin)
-            while not self._feedback.isCanceled():
-                with suppress(queue.Empty):
-                    if (line := lines.get(timeout=0.1)) is None:
-                        self.code = process.wait()
-                        readers[1].join(2)
-                        return
-                    yield line
+            self._send(self._request)
+            while not self._cancelled():
+                try:
+                    line = self._lines.get(timeout=0.1)
+                except queue.Empty:
+                    continue
+                if line is None:
+                    self.code = self._process.wait()
+                    error_reader.join(2)
+                    return
+                yield line
             raise Cancelled
         finally:
-            process.terminate()
+            self._stop()
+
+    def _read_lines(self) -> None:
+        with cast(IO[str], self._process.stdout) as stream:
+            for line in stream:
+                self._lines.put(line.rstrip())
+        self._lines.put(None)
+
+    def _read_errors(self) -> None:
+        with cast(IO[str], self._process.stderr) as stream:
+            for line in stream:
+                self._errors.append(line)
+
+    def _send(self, line: str) -> None:
+        with suppress(OSError):  # it may have ended already
+            print(line, file=self._process.stdin, flush=True)
+
+    def _stop(self) -> None:
+        if self._request and self.code is None:
+            self._send("stop")
             with suppress(subprocess.TimeoutExpired):
-                process.wait(1)
-            process.kill()
-            process.wait()
+                self._process.wait(TIME_TO_STOP_S)
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            cast(IO[str], self._process.stdin).close()

@@ -54,7 +54,6 @@ def shipped_models() -> list[str]:
 VERSION: str = _DECLARED["version"]
 GROUPS = {group: tuple(map(_job, jobs)) for group, jobs in _DECLARED["groups"].items()}
 JOBS = {job.name: job for jobs in GROUPS.values() for job in jobs}
-SETUP = _job(_DECLARED["setup"])
 
 _CONVENTIONS = _with_tuples(_DECLARED["conventions"])
 LAYER_MARK: str = _CONVENTIONS["LAYER_MARK"]

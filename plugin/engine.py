@@ -12,7 +12,8 @@ from qgis.core import QgsProcessingException, QgsProcessingFeedback
 from . import environment
 from .child import Child
 from .declarations import VERSION, Job
-from .installer import Installer
+from .installer.engine import Engine
+from .installer.host import Downloads
 from .resources import TRANSLATIONS, languages, tr
 
 PART_OF_NETWORK = {
@@ -24,35 +25,35 @@ PART_OF_NETWORK = {
 
 
 def _parts_needed(job: Job, settings: dict[str, Any]) -> list[str]:
+    parts = ["engine"]
+    if job.extra:
+        parts.append(job.extra)
+    if settings.get("merge") == "sahi":
+        parts.append("sahi")
+    if settings.get("scheduler"):
+        parts.append("cluster")
     network = settings.get("network") or ""
-    parts = [
-        "engine",
-        job.extra,
-        "sahi" if settings.get("merge") == "sahi" else None,
-        settings.get("scheduler") and "cluster",
-    ]
-    return [part for part in parts if part] + [
-        part for start, part in PART_OF_NETWORK.items() if network.startswith(start)
-    ]
+    return parts + [part for start, part in PART_OF_NETWORK.items() if network.startswith(start)]
 
 
-def _python(parts: list[str], feedback: QgsProcessingFeedback) -> Path:
+def _python_with(parts: list[str], feedback: QgsProcessingFeedback) -> Path:
+    """The engine's Python, after installing those of the parts that are missing or out of date."""
     if override := os.environ.get(environment.OVERRIDE):
         return Path(override)
-    if not environment.is_set_up():
+    engine = Engine(environment.home())
+    if not engine.was_set_up():
         raise QgsProcessingException(
             tr("The engine is not set up. Run Plugins > Bathyscope > Set up the engine, or bathyscope:setup.")
         )
-    if not environment.is_current("engine"):
+    if not engine.is_current("engine"):
         feedback.pushInfo(tr("The engine does not fit this version of the plugin, and is being updated."))
-    if not all(map(environment.is_current, parts)):
-        Installer(feedback, environment.stamp()["wheels"]).install(parts)
-    return environment.own_python()
+    if not all(map(engine.is_current, parts)):
+        with environment.installing(feedback, Downloads(wheels=engine.wheels)) as host:
+            Engine(environment.home()).install(parts, host)  # read again, now that no other set-up can change it
+    return engine.python
 
 
-def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> tuple[dict[str, Any], str]:
-    """The result and, if only part of the job could be done, why. Raises Cancelled, or QgsProcessingException."""
-    python = _python(_parts_needed(job, settings), feedback)
+def _start(python: Path, job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> Child:
     request = {
         "version": VERSION,
         "job": job.name,
@@ -61,24 +62,34 @@ def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> 
         "translations": str(TRANSLATIONS),
         "languages": languages(),
     }
+    command = [str(python), "-I", "-X", "utf8", "-m", "bathyscope.worker"]
     try:
-        child = Child([python, "-I", "-X", "utf8", "-m", "bathyscope.worker"], feedback, json.dumps(request) + "\n")
+        return Child(command, environment.variables(), feedback.isCanceled, json.dumps(request))
     except OSError as error:
         raise QgsProcessingException(
             tr("The engine cannot be started with {python}: {cause}").format(python=python, cause=error)
         ) from error
+
+
+def run(job: Job, settings: dict[str, Any], feedback: QgsProcessingFeedback) -> tuple[dict[str, Any], str]:
+    """The result and, if only part of the job could be done, why. Raises Cancelled, or QgsProcessingException."""
+    worker = _start(_python_with(_parts_needed(job, settings), feedback), job, settings, feedback)
     slots = {"info": feedback.pushInfo, "warning": feedback.pushWarning, "progress": feedback.setProgress}
     ending: dict[str, Any] = {}
-    for event in (json.loads(line) for line in child if line.startswith("{") and line.endswith("}")):
-        for kind in set(event) & set(slots):
+    for line in worker:
+        if not (line.startswith("{") and line.endswith("}")):
+            continue  # printed as Python started, or cut off by a crash
+        event = json.loads(line)
+        for kind in event.keys() & slots.keys():
             slots[kind](event[kind])
-        ending = event if "result" in event else ending
+        if "result" in event:
+            ending = event
     if not ending:
         message = tr(
             "The engine crashed (exit code {code}). It may have run out of memory. Run it again to go on where it "
             "stopped."
         )
-        raise QgsProcessingException(f"{message.format(code=child.code)}\n{child.tail}")
+        raise QgsProcessingException(f"{message.format(code=worker.code)}\n{worker.tail}")
     if ending["result"] is None:
         raise QgsProcessingException(ending["error"])
     return ending["result"], ending["error"]

@@ -9,7 +9,7 @@ from ..plugin.declarations import GROUPS, VECTOR_ENDINGS
 from ..plugin.resources import ROOT, icon
 from .algorithm import JobAlgorithm
 from .chain import Chain
-from .setup import SetUp
+from .setup import MakeBundle, SetUp
 
 
 class Provider(QgsProcessingProvider):
@@ -39,5 +39,6 @@ class Provider(QgsProcessingProvider):
             for job in jobs:
                 self.addAlgorithm(JobAlgorithm(job, group))
         self.addAlgorithm(SetUp())
+        self.addAlgorithm(MakeBundle())
         for path in sorted((ROOT / "resources").glob("*.model3")):
             self.addAlgorithm(Chain(path))

@@ -9,7 +9,6 @@ from bathyscope import __version__
 from bathyscope.core import conventions
 from bathyscope.jobs import GROUPS, JOBS
 from bathyscope.jobs.common import SearchSettings
-from bathyscope.jobs.setup import SETUP
 from bathyscope.jobs.spec import NUMBER_LISTS, PATH_KINDS, Job, Parameter, parameters_of
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -103,7 +102,6 @@ def declarations() -> str:
         "version": __version__,
         "conventions": {name: value for name, value in vars(conventions).items() if name.isupper()},
         "groups": {group: [_as_json(job) for job in jobs] for group, jobs in GROUPS.items()},
-        "setup": _as_json(SETUP),
     }
     return json.dumps(declared, indent=1) + "\n"
 

@@ -11,7 +11,6 @@ from babel.messages.pofile import read_po, write_po
 
 from bathyscope.core.messages import numbered
 from bathyscope.jobs import GROUPS, JOBS
-from bathyscope.jobs.setup import SETUP
 
 ROOT = Path(__file__).resolve().parents[1]
 CATALOGUES = sorted(ROOT.glob("i18n/*/LC_MESSAGES/bathyscope.po"))
@@ -68,7 +67,7 @@ def _plugin_texts() -> Iterator[Text]:
 
 def _job_texts() -> Iterator[Text]:
     yield from GROUPS
-    for job in (*JOBS.values(), SETUP):
+    for job in JOBS.values():
         yield from (job.title, job.help)
         for parameter in job.parameters:
             yield from (parameter.label, parameter.help)
