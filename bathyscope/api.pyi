@@ -136,11 +136,11 @@ def followup(
     *,
     offset: float | None = None,
     passes: Literal["auto", "2", "4"] | None = 'auto',
-    accuracy: float | None = None,
     status: str | Sequence[str | int] | None = None,
     confidence: float | None = None,
     count: int | None = None,
     uncharted: bool | None = False,
+    accuracy: float | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     table_crs: str | None = None,
     range: float | None = 50,
@@ -158,11 +158,11 @@ def followup(
     candidates: A result of detect, or any layer of points or boxes on the map.
     offset: From a line to its target. Default: half the range.
     passes: One on each side (2), or two more at right angles (4). With auto, 4 for wrecks.
-    accuracy: Allowed for on top of pos_err_m. Default: 0 if detect was given it, and otherwise 10.
     status: With commas between, as in confirmed,unsure. Default: all but rejected.
     confidence: Confirmed candidates are always kept.
     count: Keep this many: the confirmed, then the most confident.
     uncharted: Leave out those matched to a known object.
+    accuracy: Allowed for on top of pos_err_m. Default: 0 where pos_err_m already holds it, and otherwise 10.
     imagery: The imagery of the candidates. Default: where it was when it was searched.
     table_crs: The CRS of a layer that names none, such as a CSV of eastings and northings.
     range: To each side.
@@ -178,6 +178,7 @@ def followup(
 def lines(
     area: str | PathLike[str],
     *,
+    searched: str | PathLike[str] | None = None,
     coverage: Literal["100", "200"] | None = '100',
     range: float | None = 50,
     launch: Sequence[float] | str | None = None,
@@ -190,9 +191,10 @@ def lines(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> LinesResult:
-    """Writes side-scan lines that cover an area. Lines are not checked against depth or hazards.
+    """Writes side-scan lines that cover an area, or what an earlier search left unseen in it. Lines are not checked against depth or hazards.
 
     area: Polygons in any CRS.
+    searched: Plan only over what this result of detect did not see, or saw poorly.
     coverage: With 200, a second set of lines looks under the first.
     range: To each side.
     launch: Longitude,latitude. The order of visits begins here.
@@ -208,10 +210,14 @@ def lines(
 def report(
     candidates: str | PathLike[str],
     *,
+    vessel: str | Sequence[str | int] | None = None,
+    operator: str | Sequence[str | int] | None = None,
+    date: str | Sequence[str | int] | None = None,
     status: str | Sequence[str | int] | None = None,
     confidence: float | None = None,
     count: int | None = None,
     uncharted: bool | None = False,
+    accuracy: float | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     table_crs: str | None = None,
     output: str | PathLike[str],
@@ -221,10 +227,14 @@ def report(
     """One page to print: a map, the area searched with its visibility, and each candidate with its picture.
 
     candidates: A result of detect, or any layer of points or boxes on the map.
+    vessel: The boat that made the search.
+    operator: Who ran the sonar or the search.
+    date: In any form. Default: that of the recordings.
     status: With commas between, as in confirmed,unsure. Default: all but rejected.
     confidence: Confirmed candidates are always kept.
     count: Keep this many: the confirmed, then the most confident.
     uncharted: Leave out those matched to a known object.
+    accuracy: Allowed for on top of pos_err_m. Default: 0 where pos_err_m already holds it, and otherwise 10.
     imagery: The imagery of the candidates. Default: where it was when it was searched.
     table_crs: The CRS of a layer that names none, such as a CSV of eastings and northings.
     output: One page that needs nothing beside it.

@@ -1,1 +1,1 @@
-"""From reviewed candidates to a boat: survey lines, their order, exports and the contact report."""
+"""From candidates to the boat: which to visit, the lines to run, the files for a plotter, and the contact report."""

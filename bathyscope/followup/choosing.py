@@ -1,74 +1,167 @@
-"""The candidates that are worth a visit."""
+"""Which candidates are worth a visit, where they are, and how sure that place is."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 import shapely
 
+from bathyscope.core.boxes import Array
 from bathyscope.core.geodesy import WGS84, near_meridian, on_earth
-from bathyscope.core.messages import get_logger
+from bathyscope.core.messages import Message, get_logger, joined, plural
 from bathyscope.errors import LimitError, SettingsError, TableError
-from bathyscope.jobs.followup import Choosing
-from bathyscope.results.fields import STATUSES, named, statuses
-from bathyscope.results.store import Stored, read_result
+from bathyscope.results.fields import STATUSES, lonlat, named, statuses
+from bathyscope.results.store import Stored
 from bathyscope.sources.placing import comparable
 from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
 
 MAX_CANDIDATES = 10_000
+ASSUMED_ACCURACY_M = 10.0
+LEAST_ERROR_M = 1.0
 
 
-def _positioned(candidates: Layer) -> Layer:
-    """An analyst may have moved or drawn a shape, so where there is one it counts, not the fields."""
-    drawn = near_meridian(candidates.in_crs(WGS84).centres())
-    lonlat = np.where(np.isnan(drawn), np.c_[candidates["lon"], candidates["lat"]], drawn)
-    return candidates.with_columns(lon=lonlat[:, 0], lat=lonlat[:, 1])
+@dataclass(frozen=True)
+class Criteria:
+    status: str | None = None  # with commas between; None stands for all but rejected
+    least_confidence: float | None = None
+    most: int | None = None
+    only_uncharted: bool = False
 
 
-def choose(settings: Choosing) -> Stored:
-    """The confirmed come first, and then the most confident."""
-    stored = read_result(settings.candidates, settings.table_crs)
-    candidates, status = named(stored.candidates), statuses(stored.candidates)
-    wanted = settings.status.lower().replace(",", " ").split() if settings.status else []
+@dataclass(frozen=True)
+class Choice:
+    everything: Layer
+    rows: Array  # of the chosen: the confirmed first, and then the most confident
+    accuracy_assumed: Array  # for each of `everything`, whether ASSUMED_ACCURACY_M went into its `pos_err_m`
+    criteria: Criteria
+
+    @property
+    def chosen(self) -> Layer:
+        return self.everything.rows(self.rows)
+
+    @property
+    def others(self) -> Layer:
+        """What is not chosen, but is on the map and not rejected: a boat keeps clear of these too."""
+        there = (self.everything["status"] != "rejected") & is_placed(self.everything)
+        there[self.rows] = False
+        return self.everything.rows(there)
+
+    def left_out_remark(self) -> Message:
+        is_rejected = np.delete(self.everything["status"], self.rows) == "rejected"
+        is_known = np.delete(_is_charted(self.everything), self.rows) & self.criteria.only_uncharted
+        rejected, known = int(is_rejected.sum()), int((is_known & ~is_rejected).sum())
+        rest = len(is_rejected) - rejected - known
+        by_chart = plural(
+            known, t"{known:,} candidate is already charted.", t"{known:,} candidates are already charted."
+        )
+        by_review = plural(
+            rejected, t"{rejected:,} rejected candidate is left out.", t"{rejected:,} rejected candidates are left out."
+        )
+        by_filters = plural(
+            rest, t"The filters leave out {rest:,} candidate.", t"The filters leave out {rest:,} candidates."
+        )
+        return joined([by_chart if known else None, by_review if rejected else None, by_filters if rest else None])
+
+    def accuracy_remark(self) -> Message | None:
+        if not (count := int(self.accuracy_assumed[self.rows].sum())):
+            return None
+        return plural(
+            count,
+            t"{count:,} position does not say how accurate its imagery is, so {ASSUMED_ACCURACY_M:g} m is allowed.",
+            t"{count:,} positions do not say how accurate their imagery is, so {ASSUMED_ACCURACY_M:g} m is allowed.",
+        )
+
+
+def is_placed(candidates: Layer) -> Array:
+    return np.asarray(np.isfinite(lonlat(candidates)).all(axis=1) & on_earth(candidates.crs))
+
+
+def _is_charted(candidates: Layer) -> Array:
+    return candidates["ref_id"].astype(bool)
+
+
+def _in_degrees(stored: Stored) -> Layer:
+    """In WGS 84 if they are on the map. A shape that the analyst moved or drew counts before `lon` and `lat`."""
+    candidates = stored.candidates
+    is_plain_table = not stored.record and candidates.origin.lower().endswith((".csv", ".tsv", ".txt"))
+    if is_plain_table and np.isnan(candidates["px_xmin"]).all():
+        candidates = comparable(candidates, True, "The map")
+    if not on_earth(candidates.crs):
+        return candidates
+    candidates = candidates.in_crs(WGS84)
+    centres = near_meridian(candidates.centres())
+    shapeless = np.isnan(centres).any(axis=1)
+    centres[shapeless] = lonlat(candidates)[shapeless]
+    points = np.where(np.isfinite(centres).all(axis=1), shapely.points(centres), np.array(None))
+    candidates = replace(candidates, geometry=np.where(shapeless, points, candidates.geometry))
+    return candidates.with_columns(lon=centres[:, 0], lat=centres[:, 1])
+
+
+def _missing_error_m(candidates: Layer, includes_accuracy: Array) -> Array:
+    """The imagery's share of the position error, where `pos_err_m` lacks it. It is NaN where nothing tells it.
+
+    A box that the analyst drew takes the largest share among the candidates of its source, or else among all.
+    """
+    shares_m = np.sqrt((candidates["pos_err_m"] ** 2 - np.nan_to_num(candidates["fit_err_m"]) ** 2).clip(0))
+    largest_m: dict[str | None, float] = {}
+    for source, share_m in zip(candidates["source"][includes_accuracy], shares_m[includes_accuracy], strict=True):
+        largest_m[source] = max(share_m, largest_m.get(source, 0))
+    anywhere_m = max(largest_m.values(), default=np.nan)
+    return np.where(includes_accuracy, 0, [largest_m.get(source, anywhere_m) for source in candidates["source"]])
+
+
+def _chosen_rows(candidates: Layer, criteria: Criteria) -> Array:
+    wanted = (criteria.status or "").lower().replace(",", " ").split()
     if unknown := set(wanted) - set(STATUSES):
         raise SettingsError(t"--status takes {', '.join(STATUSES)}, not {min(unknown)}.")
+    status, confidence = candidates["status"], np.nan_to_num(candidates["confidence"], nan=1)
     confirmed = status == "confirmed"
     kept = np.isin(status, wanted) if wanted else status != "rejected"
-    kept &= confirmed | ~(candidates["confidence"] < (settings.confidence or 0))
-    if settings.uncharted:
-        if stored.record and not stored.record["settings"].get("reference"):
-            log.warning(
-                t"These candidates were not compared with known objects (detect --reference), so all count as "
-                t"uncharted."
-            )
-        kept &= np.array([not name for name in candidates["ref_id"]], bool)
-    order = np.lexsort((-np.nan_to_num(candidates["confidence"], nan=1), ~confirmed))
-    chosen = candidates.with_columns(status=status).rows(order[kept[order]][: settings.count])
-    if len(chosen) > MAX_CANDIDATES:
+    if criteria.least_confidence:
+        kept &= confirmed | (confidence >= criteria.least_confidence)
+    if criteria.only_uncharted:
+        kept &= ~_is_charted(candidates)
+    best_first = np.lexsort((-confidence, ~confirmed))
+    rows: Array = best_first[kept[best_first]][: criteria.most]
+    if len(rows) > MAX_CANDIDATES:
         raise LimitError(
-            t"{len(chosen):,} candidates are chosen, and the limit is {MAX_CANDIDATES:,}. Pass --count or --confidence."
+            t"{len(rows):,} candidates are chosen, and the limit is {MAX_CANDIDATES:,}. Pass --count or --confidence."
         )
-    return replace(stored, candidates=_positioned(chosen) if on_earth(chosen.crs) else chosen)
+    return rows
 
 
-def on_the_map(stored: Stored, settings: Choosing) -> Layer:
-    candidates = stored.candidates
-    if (
-        settings.table_crs is None
-        and not stored.record
-        and candidates.origin.lower().endswith(".csv")
-        and np.isnan(candidates["px_xmin"]).all()
-    ):
-        candidates = _positioned(comparable(candidates, True, "The map"))
-    lost = np.isnan(candidates["lon"] + candidates["lat"]) | (not on_earth(candidates.crs))
-    if lost.any():
-        raise TableError(
-            t"{lost.sum()} candidates in {candidates.origin}, such as {candidates['name'][lost][0]}, have no "
-            t"georeference, so no boat can be sent to them. Search imagery that has a CRS, or pass --table-crs."
+def choose(stored: Stored, criteria: Criteria, accuracy_m: float | None = None) -> Choice:
+    """Every `pos_err_m` on the map then holds the imagery's accuracy: its own, `accuracy_m`, or an assumed one."""
+    if criteria.only_uncharted and stored.record and not stored.record["settings"].get("reference"):
+        log.warning(
+            t"These candidates were not compared with known objects (detect --reference), so all count as uncharted."
         )
-    if not len(candidates):
-        raise SettingsError(t"No candidate in {candidates.origin} is left to visit. Check --status and --confidence.")
-    points = shapely.points(candidates["lon"], candidates["lat"])
-    placed = candidates.in_crs(WGS84)
-    return replace(placed, geometry=np.where(shapely.is_missing(placed.geometry), points, placed.geometry))
+    candidates = named(_in_degrees(stored))
+    candidates = candidates.with_columns(status=statuses(candidates))
+    rows = _chosen_rows(candidates, criteria)
+    # Results of 0.1.0 and 0.2.0 have no fit_err_m. Their record says whether the accuracy is in pos_err_m.
+    recorded = stored.record.get("format") == 1 and bool(stored.record.get("accuracy_known"))
+    includes_accuracy = np.isfinite(candidates["pos_err_m"]) & (np.isfinite(candidates["fit_err_m"]) | recorded)
+    missing_m, placed = _missing_error_m(candidates, includes_accuracy), is_placed(candidates)
+    assumed = np.isnan(missing_m) & placed & (accuracy_m is None)
+    added_m = np.where(assumed, ASSUMED_ACCURACY_M, np.hypot(np.nan_to_num(missing_m), accuracy_m or 0))
+    error_m = np.hypot(np.nan_to_num(candidates["pos_err_m"]), added_m).clip(LEAST_ERROR_M)
+    candidates = candidates.with_columns(pos_err_m=np.where(placed, error_m, candidates["pos_err_m"]))
+    return Choice(candidates, rows, assumed, criteria)
+
+
+def standing_contacts(stored: Stored) -> Layer:
+    """Every candidate on the map that is not rejected."""
+    return choose(stored, Criteria(most=0)).others
+
+
+def refuse_unplaced(candidates: Layer) -> None:
+    lost = candidates["name"][~is_placed(candidates)]
+    if count := len(lost):
+        which = plural(
+            count,
+            t"{count:,} candidate in {candidates.origin}, {lost[0]}, has no georeference.",
+            t"{count:,} candidates in {candidates.origin}, such as {lost[0]}, have no georeference.",
+        )
+        raise TableError(t"{which} No boat can be sent there. Search imagery that has a CRS, or pass --table-crs.")

@@ -1,53 +1,85 @@
-"""A short order of visits."""
+"""A short order in which to run legs, in a time that grows with their number and no faster.
+
+A leg is a line, or a point given as both of its ends. Places are complex numbers on a flat map.
+"""
 
 import numpy as np
 
 from bathyscope.core.boxes import Array
-from bathyscope.core.geodesy import GEOD
+from bathyscope.core.geodesy import WGS84, project
+from bathyscope.followup.geometry import mercator_around
 
-ROUNDS = 30
-
-
-def _in_space(lonlat: Array) -> Array:
-    lon, lat = np.radians(lonlat[..., 0]), np.radians(lonlat[..., 1])
-    return GEOD.a * np.stack([np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)], axis=-1)
+MOST_COMPARED = 512  # legs that are weighed against each other at once
+MOST_ROUNDS = 8
+LEAST_GAIN = 0.01
 
 
-def _apart(a: Array, b: Array) -> Array:
-    return np.asarray(np.sqrt(np.einsum("...i,...i", a - b, a - b)))
+def _districts(ends: Array, legs: Array) -> list[Array]:
+    """The legs in compact groups of at most MOST_COMPARED."""
+    if len(legs) <= MOST_COMPARED:
+        return [legs]
+    middles = ends[legs].mean(axis=1)
+    lengthwise = max(middles.real, middles.imag, key=np.ptp)
+    halves = np.array_split(legs[np.argsort(lengthwise, kind="stable")], 2)
+    return [district for half in halves for district in _districts(ends, half)]
+
+
+def _nearest_first(ends: Array, here: complex) -> tuple[Array, Array]:
+    """Go each time to the nearest end of a leg that is not yet run."""
+    order, backwards = np.empty((2, len(ends)), int)
+    waiting = ends.copy()
+    for step in range(len(ends)):
+        leg, end = divmod(int(np.abs(waiting - here).argmin()), 2)
+        order[step], backwards[step] = leg, end
+        here = ends[leg, 1 - end]
+        waiting[leg] = np.inf
+    return order, backwards.astype(bool)
+
+
+def _untangle(ends: Array, order: Array, backwards: Array, start: complex | None) -> None:
+    """Reverse stretches of the order, in place, for as long as that shortens the way. This is known as 2-opt."""
+    path = np.where(backwards[:, None], ends[order, ::-1], ends[order])
+    for _ in range(MOST_ROUNDS):
+        shortened = False
+        for first in range(len(path)):
+            before = path[first - 1, 1] if first else start
+            entry = path[first, 0]
+            exits = path[first : first + MOST_COMPARED, 1]
+            onward = path[first + 1 : first + MOST_COMPARED + 1, 0]
+            gain = np.zeros(len(exits)) if before is None else abs(before - entry) - np.abs(before - exits)
+            gain[: len(onward)] += np.abs(exits[: len(onward)] - onward) - np.abs(entry - onward)
+            if gain[last := gain.argmax()] > LEAST_GAIN:
+                stretch = slice(first, first + last + 1)
+                path[stretch] = path[stretch][::-1, ::-1]
+                order[stretch] = order[stretch][::-1]
+                backwards[stretch] = ~backwards[stretch][::-1]
+                shortened = True
+        if not shortened:
+            return
+
+
+def _short_order(ends: Array, start: complex | None) -> tuple[Array, Array]:
+    districts = _districts(ends, np.arange(len(ends)))
+    if len(districts) > 1:
+        middles = np.array([ends[legs].mean() for legs in districts])
+        districts = [districts[index] for index in _short_order(np.c_[middles, middles], start)[0]]
+    outermost = ends.flat[np.abs(ends - ends.mean()).argmax()]
+    here = outermost if start is None else start
+    orders, directions = [], []
+    for legs in districts:
+        order, backwards = _nearest_first(ends[legs], here)
+        here = ends[legs[order[-1]], 0 if backwards[-1] else 1]
+        orders.append(legs[order])
+        directions.append(backwards)
+    order, backwards = np.concatenate(orders), np.concatenate(directions)
+    _untangle(ends, order, backwards, start)
+    return order, backwards
 
 
 def visiting_order(ends: Array, launch: Array | None) -> tuple[Array, Array]:
-    """For legs of shape (leg, end, lon and lat): their order, and whether each is then run backwards.
-
-    The nearest is taken each time, and then stretches are reversed for as long as that shortens the way (2-opt).
-    """
-    ends, count = _in_space(ends), len(ends)
-    here = start = ends[_apart(ends[:, 0], ends.mean(axis=(0, 1))).argmax(), 0] if launch is None else _in_space(launch)
-    left, order, backwards = np.arange(count), np.empty(count, int), np.empty(count, bool)
-    for step in range(count):
-        nearest, end = divmod(int(_apart(ends[left], here).argmin()), 2)
-        order[step], backwards[step], here = left[nearest], end, ends[left[nearest], 1 - end]
-        left = np.delete(left, nearest)
-    path = np.where(backwards[:, None, None], ends[order, ::-1], ends[order])
-    for _ in range(ROUNDS if count <= 2000 else 1):
-        shortened = False
-        for first in range(count):
-            before, entry, exits, onward = (
-                path[first - 1, 1] if first else start,
-                path[first, 0],
-                path[first:, 1],
-                path[first + 1 :, 0],
-            )
-            gain = (_apart(before, entry) - _apart(before, exits)) * (first > 0 or launch is not None)
-            gain[:-1] += _apart(exits[:-1], onward) - _apart(entry, onward)
-            if gain.max() > 0.01:
-                stretch, shortened = slice(first, first + gain.argmax() + 1), True
-                path[stretch], order[stretch], backwards[stretch] = (
-                    path[stretch][::-1, ::-1].copy(),
-                    order[stretch][::-1].copy(),
-                    ~backwards[stretch][::-1],
-                )
-        if not shortened:
-            break
-    return order, backwards
+    """For legs of shape (leg, end, lon and lat): their order, and whether each is then run backwards."""
+    if not len(ends):
+        return np.zeros(0, int), np.zeros(0, bool)
+    places = ends.reshape(-1, 2) if launch is None else np.r_[ends.reshape(-1, 2), launch[None]]
+    flat = project(places, WGS84, mercator_around(places)) @ np.array([1, 1j])
+    return _short_order(flat[: 2 * len(ends)].reshape(-1, 2), None if launch is None else flat[-1])

@@ -1,134 +1,110 @@
-"""`report`: the contacts on one page that can be printed."""
+"""The contact report: the search and its contacts on one page that can be printed."""
 
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
+from typing import IO
 
-import numpy as np
-import shapely
-
-from bathyscope.core.boxes import Array
-from bathyscope.core.files import staged_outputs
-from bathyscope.core.geodesy import WGS84, offsets_m, on_earth
-from bathyscope.core.messages import message
 from bathyscope.core.pictures import data_url
-from bathyscope.core.progress import Progress
-from bathyscope.followup.choosing import choose
-from bathyscope.jobs.followup import ReportResult, ReportSettings
-from bathyscope.reports.page import Html, row, table, tag, write_page
+from bathyscope.followup.choosing import Choice, is_placed
+from bathyscope.followup.overview import lay_out_overview
+from bathyscope.followup.wording import area_text, contact_facts, sighting_text, time_text, utc_moment
+from bathyscope.reports.rendering import write_template
 from bathyscope.results.coverage import grade_shares, searched_km2
-from bathyscope.results.fields import lonlat
-from bathyscope.results.imagery import snapshots
+from bathyscope.results.imagery import Snapshot
 from bathyscope.results.store import GRADE_COLOURS, Stored
-from bathyscope.sources.placing import polygon_parts
-from bathyscope.vector.coordinates import degrees_minutes
-from bathyscope.vector.layer import Layer
-
-MAP_PX, MARGIN_PX, NAMED = 560, 40, 60
-CAUTION = "Candidates are leads for sonar or divers. An empty result does not prove that nothing is there."
+from bathyscope.vector.layer import Layer, texts
 
 
-def _map(candidates: Layer, coverage: Layer | None) -> Html | str:
-    outlines = coverage.in_crs(WGS84) if coverage is not None else candidates.rows(slice(0))
-    rows = np.flatnonzero(np.isfinite(candidates["lon"]))
-    everything = np.r_[lonlat(candidates)[rows], shapely.get_coordinates(outlines.geometry)]
-    if not on_earth(candidates.crs) or not len(everything):
-        return ""
-    metres = offsets_m(everything[0], everything)
-    middle, span_m = (metres.min(axis=0) + metres.max(axis=0)) / 2, max(float(np.ptp(metres, axis=0).max()), 20)
-    px_a_metre = (MAP_PX - 2 * MARGIN_PX) / span_m
+@dataclass(frozen=True)
+class Outing:
+    """What only the crew knows. The page leaves room to write in whatever is not given."""
 
-    def placed(points: Array) -> Array:
-        return np.round((offsets_m(everything[0], points) - middle) * (px_a_metre, -px_a_metre) + MAP_PX / 2, 1)
+    date: str | None = None
+    vessel: str | None = None
+    operator: str | None = None
 
-    parts = [tag("rect", width=MAP_PX, height=MAP_PX, fill="none", stroke="#99a")]
-    for index, outline in enumerate(shapely.simplify(shapely.transform(outlines.geometry, placed), 0.4)):
-        rings = (
-            "M" + "L".join(f"{x},{y}" for x, y in ring.coords) + "Z"
-            for ring in shapely.get_rings(polygon_parts(outline))
+
+@dataclass(frozen=True)
+class Contact:
+    name: str
+    facts: dict[str, str | None]
+    picture: str | None  # as a data URL
+    other_passes: list[tuple[str, str]]  # the picture and the caption of each
+
+
+def _contacts(candidates: Layer, snapshots: Iterable[Snapshot], spool: IO[bytes]) -> Iterator[Contact]:
+    """Pictures come in the order of their sources, and wait for their turn in a file: they may not fit in memory."""
+    waiting: dict[int, list[tuple[int, int, str]]] = defaultdict(list)
+    for snapshot in snapshots:
+        seen = snapshot.sighting
+        caption = ", ".join(
+            filter(None, (seen.source, time_text(seen.time), sighting_text(seen.ping, seen.side, seen.range_m)))
         )
-        colour = GRADE_COLOURS.get(outlines["quality"][index], GRADE_COLOURS["unknown"])
-        parts.append(tag("path", d="".join(rings), fill=f"rgba({colour},0.35)", fill_rule="evenodd"))
-    for rank, (name, (x, y)) in enumerate(zip(candidates["name"][rows], placed(lonlat(candidates)[rows]), strict=True)):
-        parts += [
-            tag("circle", cx=x, cy=y, r=3, fill="#c0007a"),
-            tag("text", name if rank < NAMED else "", x=x + 5, y=y - 4),
-        ]
-    bar_m = 10 ** np.floor(np.log10(span_m / 2))
-    parts.append(tag("path", d=f"M12,{MAP_PX - 10}h{bar_m * px_a_metre:.1f}", stroke="#000", stroke_width=2))
-    parts.append(tag("text", f"{bar_m:,.0f} m; north is up", x=12, y=MAP_PX - 16))
-    return tag("svg", *parts, width=MAP_PX, height=MAP_PX, role="img", aria_label="Overview map")
+        waiting[snapshot.row].append((snapshot.number, spool.tell(), caption))
+        spool.write(data_url(snapshot.picture).encode() + b"\n")
+    for row, placed in enumerate(is_placed(candidates).tolist()):
+        own, others = None, []
+        for number, place, caption in sorted(waiting[row]):
+            spool.seek(place)
+            url = spool.readline().decode().rstrip()
+            if number == 0:
+                own = url
+            else:
+                others.append((url, caption))
+        yield Contact(candidates["name"][row], contact_facts(candidates, row, placed), own, others)
 
 
-def _search(stored: Stored) -> Html:
-    record, coverage = stored.record, stored.coverage
-    facts: list[tuple[object, object]] = [("Candidates listed", len(stored.candidates))]
-    if record:
-        facts += [("Model", record["model"]["name"]), ("Lowest confidence", f"{record['settings']['confidence']:g}")]
-    if coverage is not None:
-        km2 = searched_km2(coverage)
-        facts.append(("Area searched", f"{km2:.4g} km²" if km2 else f"{len(set(coverage['source']))} images"))
-        for name, share in grade_shares(coverage).items():
-            facts.append(
-                (
-                    tag("span", tag("span", "■ ", style=f"color:rgb({GRADE_COLOURS[name]})"), f"Visibility {name}"),
-                    f"{share:.0%}",
-                )
-            )
-    return table((), facts)
+def _recorded_dates(candidates: Layer, track: Layer | None) -> str | None:
+    times = list(candidates["time"])
+    if track is not None:
+        times += [*texts(track["start"]), *texts(track["end"])]
+    days = sorted({moment.date() for time in times if (moment := utc_moment(time))})
+    if not days:
+        return None
+    return f"{days[0]} (UTC)" if len(days) == 1 else f"{days[0]} to {days[-1]} (UTC)"
 
 
-def _contact(candidates: Layer, index: int, picture: Array | None) -> Html:
-    def value(name: str, form: str = "{}") -> str | None:
-        held = candidates[name][index]
-        return None if held is None or held != held else form.format(held)
-
-    lon, lat = lonlat(candidates)[index]
-    placed = np.isfinite(lon + lat)
-    facts = {
-        "Class": " ".join(filter(None, (value("label"), value("confidence", "({:.2f})")))),
-        "Status": value("status"),
-        "Latitude": f"{degrees_minutes(lat, 'NS')} ({lat:.6f})" if placed else "not on the map",
-        "Longitude": f"{degrees_minutes(lon, 'EW')} ({lon:.6f})" if placed else None,
-        "95% within": value("pos_err_m", "{:.2f} m"),
-        "Size": value("length_m", "{:.1f} ")
-        and f"{value('length_m', '{:.1f}')} × {value('width_m', '{:.1f}') or '?'} m",
-        "Visibility": value("quality"),
-        "Known as": value("ref_id"),
-        "Source": value("source"),
-        "Note": value("note"),
-    }
-    image = tag(
-        "figure",
-        tag("img", src=data_url(picture), alt="") if picture is not None else "No picture: the imagery was not found.",
-    )
-    return tag(
-        "div",
-        tag("h3", candidates["name"][index]),
-        row(image, table((), [(k, v) for k, v in facts.items() if v])),
-        class_="contact",
-    )
+def _search_facts(stored: Stored) -> dict[str, str]:
+    facts = {"Report written": date.today().isoformat()}
+    if record := stored.record:
+        facts["Model"] = record["model"]["name"]
+        facts["Lowest confidence"] = f"{record['settings']['confidence']:g}"
+    if (coverage := stored.coverage) is not None:
+        if km2 := searched_km2(coverage):
+            facts["Area searched"] = area_text(1e6 * km2)
+        else:
+            facts["Images searched"] = f"{len(set(coverage['source'])):,}"
+    return facts
 
 
-def run(settings: ReportSettings, progress: Progress) -> ReportResult:
-    with staged_outputs(settings, ("output",)) as drafts:
-        stored = choose(settings)
-        candidates, record = stored.candidates, stored.record
-        pictures = snapshots(stored, settings.candidates, settings.imagery, progress)
-        write_page(
-            drafts["output"],
-            f"Contact report: {Path(candidates.origin).name}",
-            tag("p", CAUTION, class_="warning"),
-            *(tag("p", f"NOT searched: {failure}", class_="warning") for failure in record.get("failed", ())),
-            row(_map(candidates, stored.coverage), _search(stored)),
-            tag(
-                "p",
-                "Positions are in WGS 84. ",
-                record.get("pos_err_basis", "").replace(": give it with --accuracy", ""),
-            ),
-            tag("h2", "Contacts"),
-            row(*(_contact(candidates, index, pictures.get(name)) for index, name in enumerate(candidates["name"]))),
+def write_contact_report(
+    path: Path, stored: Stored, choice: Choice, snapshots: Iterable[Snapshot], outing: Outing
+) -> None:
+    """The rows of `snapshots` are those of the chosen candidates."""
+    chosen, track = choice.chosen, getattr(stored, "track", None)
+    # An old record says that the imagery's accuracy is left out, but `choice` has put it in.
+    basis = stored.record.get("pos_err_basis", "").partition("The imagery's own accuracy is not included")[0]
+    with tempfile.TemporaryFile(dir=path.parent) as spool:
+        write_template(
+            path,
+            "contacts.html",
+            title=f"Contact report: {Path(chosen.origin).name}",
+            failures=stored.record.get("failed", ()),
+            overview=lay_out_overview(chosen, stored.coverage, track),
+            outing={
+                "Date": outing.date or _recorded_dates(choice.everything, track),
+                "Vessel": outing.vessel,
+                "Operator": outing.operator,
+            },
+            search=_search_facts(stored),
+            grade_shares={} if stored.coverage is None else grade_shares(stored.coverage),
+            grade_colours=GRADE_COLOURS,
+            status_counts=Counter(sorted(choice.everything["status"])),
+            listed=len(chosen),
+            remarks=list(filter(None, (basis, choice.accuracy_remark()))),
+            contacts=_contacts(chosen, snapshots, spool),
         )
-    return {
-        "message": message(t"{len(candidates):,} contacts. Written to {settings.output}"),
-        "output": settings.output,
-        "count": len(candidates),
-    }

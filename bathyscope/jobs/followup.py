@@ -3,12 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Annotated, Literal
 
-from bathyscope.jobs.common import (
-    CANDIDATES,
-    IMAGERY,
-    TABLE_CRS,
-    Overwriting,
-)
+from bathyscope.jobs.common import CANDIDATES, IMAGERY, TABLE_CRS, Overwriting
 from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 PLAN = Option(
@@ -21,14 +16,19 @@ PLAN = Option(
 
 
 @dataclass(frozen=True, kw_only=True)
-class Choosing:
+class ChoosingSettings:
     """Which candidates are worth a visit."""
 
     candidates: Annotated[
         str, replace(CANDIDATES, help="A result of detect, or any layer of points or boxes on the map.")
     ]
     status: Annotated[
-        str | None, Option("Statuses", "With commas between, as in confirmed,unsure. Default: all but rejected.")
+        str | None,
+        Option(
+            "Statuses",
+            "With commas between, as in confirmed,unsure. Default: all but rejected.",
+            choices=("new", "confirmed", "rejected", "unsure"),
+        ),
     ] = None
     confidence: Annotated[
         float | None, Option("Lowest confidence", "Confirmed candidates are always kept.", minimum=0, maximum=1)
@@ -37,12 +37,20 @@ class Choosing:
         int | None, Advanced("Most candidates", "Keep this many: the confirmed, then the most confident.", minimum=1)
     ] = None
     uncharted: Annotated[bool, Advanced("Only uncharted", "Leave out those matched to a known object.")] = False
+    accuracy: Annotated[
+        float | None,
+        Advanced(
+            "Accuracy of the imagery (m)",
+            "Allowed for on top of pos_err_m. Default: 0 where pos_err_m already holds it, and otherwise 10.",
+            minimum=0,
+        ),
+    ] = None
     imagery: Annotated[tuple[str, ...], IMAGERY] = ()
     table_crs: Annotated[str | None, TABLE_CRS] = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Sailing:
+class SailingSettings:
     """The boat and its sonar."""
 
     range: Annotated[float, Option("Range of the sonar (m)", "To each side.", minimum=1, maximum=5000)] = 50
@@ -72,7 +80,7 @@ class Sailing:
 
 
 @dataclass(frozen=True, kw_only=True)
-class FollowupSettings(Choosing, Sailing, Overwriting):
+class FollowupSettings(ChoosingSettings, SailingSettings, Overwriting):
     offset: Annotated[
         float | None, Advanced("Offset (m)", "From a line to its target. Default: half the range.", minimum=0)
     ] = None
@@ -80,20 +88,13 @@ class FollowupSettings(Choosing, Sailing, Overwriting):
         Literal["auto", "2", "4"],
         Advanced("Passes", "One on each side (2), or two more at right angles (4). With auto, 4 for wrecks."),
     ] = "auto"
-    accuracy: Annotated[
-        float | None,
-        Advanced(
-            "Accuracy of the imagery (m)",
-            "Allowed for on top of pos_err_m. Default: 0 if detect was given it, and otherwise 10.",
-            minimum=0,
-        ),
-    ] = None
     output: Annotated[str, PLAN]
 
 
 class FollowupResult(Written):
     waypoints: int
     lines: int
+    lines_over_contacts: int
     visits_m: float
     lines_m: float
     hours: float
@@ -106,13 +107,16 @@ FOLLOWUP = Job(
     "against depth or hazards.",
     FollowupSettings,
     FollowupResult,
-    module="bathyscope.followup.job",
 )
 
 
 @dataclass(frozen=True, kw_only=True)
-class LinesSettings(Sailing, Overwriting):
+class LinesSettings(SailingSettings, Overwriting):
     area: Annotated[str, Option("Area", "Polygons in any CRS.", "vector", positional=True)]
+    searched: Annotated[
+        str | None,
+        Option("Earlier result", "Plan only over what this result of detect did not see, or saw poorly.", "result"),
+    ] = None
     coverage: Annotated[
         Literal["100", "200"], Option("Coverage (%)", "With 200, a second set of lines looks under the first.")
     ] = "100"
@@ -121,6 +125,7 @@ class LinesSettings(Sailing, Overwriting):
 
 class LinesResult(Written):
     lines: int
+    lines_over_contacts: int
     lines_m: float
     hours: float
 
@@ -128,15 +133,18 @@ class LinesResult(Written):
 LINES = Job(
     "lines",
     "Plan search lines",
-    "Writes side-scan lines that cover an area. Lines are not checked against depth or hazards.",
+    "Writes side-scan lines that cover an area, or what an earlier search left unseen in it. Lines are not checked "
+    "against depth or hazards.",
     LinesSettings,
     LinesResult,
-    module="bathyscope.followup.area",
 )
 
 
 @dataclass(frozen=True, kw_only=True)
-class ReportSettings(Choosing, Overwriting):
+class ReportSettings(ChoosingSettings, Overwriting):
+    vessel: Annotated[str | None, Option("Vessel", "The boat that made the search.")] = None
+    operator: Annotated[str | None, Option("Operator", "Who ran the sonar or the search.")] = None
+    date: Annotated[str | None, Option("Date of the search", "In any form. Default: that of the recordings.")] = None
     output: Annotated[str, Option("Report", "One page that needs nothing beside it.", "output", choices=(".html",))]
 
 
@@ -150,5 +158,4 @@ REPORT = Job(
     "One page to print: a map, the area searched with its visibility, and each candidate with its picture.",
     ReportSettings,
     ReportResult,
-    module="bathyscope.followup.report",
 )

@@ -1,7 +1,7 @@
 """Fill the Jinja2 templates. Every value is escaped, so a user's text stays text in HTML and XML alike."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -28,11 +28,15 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+def rendered(template: str, **values: object) -> Iterator[str]:
+    """The text piece by piece, so that a page of many pictures is never in memory whole."""
+    for piece in _environment().get_template(f"{template}.jinja").generate(values):
+        yield UNWRITABLE.sub("", piece)
+
+
 def write_template(path: Path, template: str, **values: object) -> None:
-    """The text goes to the file piece by piece, so a page of many pictures is never in memory whole."""
-    pieces = _environment().get_template(f"{template}.jinja").generate(values)
     with write_errors(path), path.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(UNWRITABLE.sub("", piece) for piece in pieces)
+        file.writelines(rendered(template, **values))
 
 
 def write_tables(path: Path, title: str, tables: Sequence[Table], remarks: Sequence[str] = ()) -> None:

@@ -1,7 +1,8 @@
 """From a candidate back to the imagery that shows it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import dataclass, fields
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,7 @@ import shapely
 
 from bathyscope.core.boxes import Array, centres, sizes
 from bathyscope.core.files import file_named_by
-from bathyscope.core.messages import get_logger
+from bathyscope.core.messages import get_logger, plural
 from bathyscope.core.pictures import MAGENTA, with_boxes
 from bathyscope.core.progress import Progress
 from bathyscope.errors import ImageryError
@@ -99,17 +100,35 @@ class Sources(ExitStack):
         )
 
 
-def snapshots(stored: Stored, result: str, imagery: Sequence[str], progress: Progress) -> dict[str, Array]:
-    """By the name of each candidate whose imagery can be had."""
-    candidates, pictures = stored.candidates, {}
+@dataclass(frozen=True)
+class Sighting:
+    """Where and when one pass saw a candidate."""
+
+    source: str | None
+    time: str | None
+    ping: float | None
+    side: str | None
+    range_m: float | None
+
+
+@dataclass(frozen=True)
+class Snapshot:
+    row: int
+    number: int  # 0 for the view that the candidate's fields describe, and from 1 on for its other passes
+    picture: Array
+    sighting: Sighting
+
+
+def snapshots(stored: Stored, result: str, imagery: Sequence[str], progress: Progress) -> Iterator[Snapshot]:
+    """The pictures of the candidates whose imagery can be had, source by source."""
+    candidates, missing = stored.candidates, 0
     with Sources(source_paths(stored.record, result, imagery), stored.record) as sources:
         for done, row in enumerate(np.argsort(candidates["source"].astype(str), kind="stable").tolist()):
-            if (picture := sources.snapshot(candidates, row)) is not None:
-                pictures[candidates["name"][row]] = picture
+            if (picture := sources.snapshot(candidates, row)) is None:
+                missing += 1
+            else:
+                yield Snapshot(row, 0, picture, Sighting(*(candidates[field.name][row] for field in fields(Sighting))))
             progress(done / len(candidates))
-    if len(pictures) < len(candidates) and stored.record:
-        log.warning(
-            t"{len(candidates) - len(pictures)} candidates get no picture: their imagery was not found. Give it with "
-            t"--imagery.",
-        )
-    return pictures
+    if missing and stored.record:
+        which = plural(missing, t"{missing:,} candidate gets no picture.", t"{missing:,} candidates get no picture.")
+        log.warning(t"{which} The imagery was not found: give it with --imagery.")
