@@ -47,10 +47,6 @@ def _job(facts: dict[str, Any]) -> Job:
     return Job(**_with_tuples({**facts, "parameters": parameters}))
 
 
-def shipped_models() -> list[str]:
-    return sorted(path.stem for path in (_ROOT / "models").glob("*.onnx"))
-
-
 VERSION: str = _DECLARED["version"]
 GROUPS = {group: tuple(map(_job, jobs)) for group, jobs in _DECLARED["groups"].items()}
 JOBS = {job.name: job for jobs in GROUPS.values() for job in jobs}

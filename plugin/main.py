@@ -11,8 +11,8 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction
 
 from ..processing_provider.provider import Provider
-from ..processing_provider.sources import likeliest_candidates
 from . import environment, tasks
+from .layers import likeliest_candidates
 from .resources import icon, tr
 
 MENU = "&Bathyscope"
@@ -32,6 +32,7 @@ class Plugin:
 
     def initGui(self) -> None:
         self.initProcessing()
+        tasks.keep_dialogs_during_runs()
         entries = (
             (tr("Detect objects…"), "icon", lambda: self.open_dialog("detect")),
             (tr("Review candidates"), "review", self.open_panel),
@@ -49,6 +50,7 @@ class Plugin:
                 self.iface.addToolBarIcon(action)
 
     def unload(self) -> None:
+        tasks.abandon_all()
         for action in self.actions:
             self.iface.removePluginMenu(MENU, action)
             self.iface.removeToolBarIcon(action)

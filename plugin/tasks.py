@@ -1,51 +1,144 @@
-"""Run an algorithm from a menu or a key: in the background, or through its dialog."""
+"""Run an algorithm from a menu, a button or a key: in the background, or through its dialog."""
 
 from __future__ import annotations
 
-from contextlib import suppress
 from html import escape
 from typing import Any, Callable
 
 from qgis import processing
 from qgis.core import (
+    Qgis,
     QgsApplication,
     QgsProcessingAlgRunnerTask,
     QgsProcessingContext,
     QgsProcessingFeedback,
     QgsProject,
+    QgsTask,
 )
 from qgis.gui import QgisInterface
+from qgis.PyQt import sip
+from qgis.PyQt.QtCore import QObject, pyqtSignal
+from qgis.PyQt.QtWidgets import QApplication
 
-_running: list[Any] = []  # a task does not keep its context and feedback alive
+KEEPER_NAME = "BathyscopeDialogKeeper"
+_dialogs: list[Any] = []
+_running: list[BackgroundRun] = []
 
 
-class _Feedback(QgsProcessingFeedback):
-    error = ""
-
-    def reportError(self, error: str, fatalError: bool = False) -> None:
-        self.error = error
+def tell(iface: QgisInterface, text: str, level: Qgis.MessageLevel = Qgis.MessageLevel.Info) -> None:
+    iface.messageBar().pushMessage("Bathyscope", escape(text), level)
 
 
 def ask(name: str, parameters: dict[str, Any]) -> None:
-    with suppress(RuntimeError):  # QGIS raises it for a dialog that is closed while a later one is open
-        processing.execAlgorithmDialog(f"bathyscope:{name}", parameters)
+    """Open the algorithm's dialog, and return at once."""
+    dialog = processing.createAlgorithmDialog(f"bathyscope:{name}", parameters)
+    _dialogs[:] = [*(other for other in _dialogs if not sip.isdeleted(other)), dialog]
+    dialog.show()
 
 
-def start(iface: QgisInterface, name: str, parameters: dict[str, Any], then: Callable[[dict[str, Any]], None]) -> None:
-    context, feedback = QgsProcessingContext(), _Feedback()
-    context.setProject(QgsProject.instance())
-    task = QgsProcessingAlgRunnerTask(
-        QgsApplication.processingRegistry().algorithmById(f"bathyscope:{name}"), parameters, context, feedback
-    )
-    kept = (task, context, feedback)
+def outlive_python(held: Any) -> None:
+    """Keep an object that QGIS points at from Python's collector, also after the plugin is unloaded."""
+    sip.transferto(held, held)
 
-    def finished(successful: bool, results: dict[str, Any]) -> None:
-        _running.remove(kept)
-        if successful:
-            then(results)
-        elif not feedback.isCanceled():
-            iface.messageBar().pushCritical("Bathyscope", escape(feedback.error))
 
-    _running.append(kept)
-    task.executed.connect(finished)
-    QgsApplication.taskManager().addTask(task)
+class _DialogKeeper(QObject):
+    """A task works with the context of the dialog that started it, and only Python keeps that dialog alive.
+
+    Closed during the run, the dialog would be collected, and QGIS would crash when the task ends.
+    """
+
+    def __init__(self) -> None:
+        manager = QgsApplication.taskManager()
+        super().__init__(manager)
+        self.setObjectName(KEEPER_NAME)
+        self._dialogs: dict[int, list[Any]] = {}  # by task
+        manager.taskAdded.connect(self._keep)
+        outlive_python(self)
+
+    def _keep(self, task_id: int) -> None:
+        manager = QgsApplication.taskManager()
+        self._dialogs = {key: held for key, held in self._dialogs.items() if manager.task(key) is not None}
+        if isinstance(manager.task(task_id), QgsProcessingAlgRunnerTask):
+            self._dialogs[task_id] = [one for one in QApplication.allWidgets() if hasattr(one, "runAlgorithm")]
+
+
+def keep_dialogs_during_runs() -> None:
+    """This stays in force after the plugin is unloaded, because its dialogs may stay open."""
+    if QgsApplication.taskManager().findChild(QObject, KEEPER_NAME) is None:
+        _DialogKeeper()
+
+
+class _Feedback(QgsProcessingFeedback):
+    """Remembers what a dialog would show in its log."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.errors: list[str] = []
+        self.warnings: list[str] = []
+
+    def reportError(self, error: str, fatalError: bool = False) -> None:
+        self.errors.append(error)
+
+    def pushWarning(self, warning: str) -> None:
+        self.warnings.append(warning)
+
+
+class BackgroundRun(QObject):
+    """Starts at once. Sends `succeeded` or `failed` unless it is cancelled, and then `ended` in any case."""
+
+    succeeded = pyqtSignal(dict)
+    failed = pyqtSignal(str)
+    ended = pyqtSignal()
+
+    def __init__(self, name: str, parameters: dict[str, Any], is_quiet: bool = False) -> None:
+        """A quiet run does not show among QGIS's tasks."""
+        super().__init__()
+        self.feedback = _Feedback()
+        self._context = QgsProcessingContext()
+        self._context.setProject(QgsProject.instance())
+        algorithm = QgsApplication.processingRegistry().algorithmById(f"bathyscope:{name}")
+        flags = QgsTask.Flag.CanCancel
+        if is_quiet:
+            flags |= QgsTask.Flag.Hidden | QgsTask.Flag.Silent | QgsTask.Flag.CancelWithoutPrompt
+        task = QgsProcessingAlgRunnerTask(algorithm, parameters, self._context, self.feedback, flags)
+        task.executed.connect(self._finish)
+        outlive_python(self)  # the task uses its context and feedback
+        _running.append(self)
+        QgsApplication.taskManager().addTask(task)
+
+    def cancel(self) -> None:
+        self.feedback.cancel()
+
+    def load_layers(self) -> None:
+        """As a dialog does after a run."""
+        for uri in self._context.layersToLoadOnCompletion():
+            arranger = self._context.layerToLoadOnCompletionDetails(uri).postProcessor()
+            arranger.postProcessLayer(None, self._context, self.feedback)
+
+    def _finish(self, successful: bool, results: dict[str, Any]) -> None:
+        _running.remove(self)
+        if not self.feedback.isCanceled():
+            if successful:
+                self.succeeded.emit(results)
+            else:
+                self.failed.emit("\n".join(self.feedback.errors))
+        self.ended.emit()
+        self.deleteLater()
+
+
+def start(
+    iface: QgisInterface, name: str, parameters: dict[str, Any], then: Callable[[dict[str, Any]], None]
+) -> BackgroundRun:
+    """Calls `then` with the results, or shows the error in the message bar."""
+    run = BackgroundRun(name, parameters)
+    run.succeeded.connect(then)
+    run.failed.connect(lambda error: tell(iface, error, Qgis.MessageLevel.Critical))
+    return run
+
+
+def abandon_all() -> None:
+    """Cancel the runs that `BackgroundRun` started, and let none of them call back."""
+    for run in _running:
+        run.blockSignals(True)
+        run.feedback.blockSignals(True)
+        run.cancel()

@@ -12,14 +12,14 @@ from qgis.core import (
     QgsProcessingOutputHtml,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
-)  # fmt: skip
+)
 
 from ..plugin import engine
 from ..plugin.declarations import Job
 from ..plugin.resources import tr
-from . import outputs
 from .base import Algorithm
-from .parameters import define
+from .outputs import Outputs, check_for_unsaved_edits
+from .parameters import define, has_tick_boxes
 from .values import Values
 
 IMPLIED = ("extent_crs",)  # an extent of QGIS carries its own
@@ -30,18 +30,18 @@ class JobAlgorithm(Algorithm):
     def __init__(self, job: Job, group: str) -> None:
         super().__init__(job.name, job.title, job.help, group)
         self._job = job
-        self._written: list[str] = []
+        self._values: Values | QgsProcessingException | None = None
         # Processing replaces files, as its dialog has asked already. It does not ask about a folder.
-        self._replaces = any(p.name == "overwrite" for p in job.parameters) and all(
-            p.kind != "output_folder" for p in job.parameters
-        )
+        can_overwrite = any(parameter.name == "overwrite" for parameter in job.parameters)
+        writes_a_folder = any(parameter.kind == "output_folder" for parameter in job.parameters)
+        self._overwrites = can_overwrite and not writes_a_folder
 
     def createInstance(self) -> JobAlgorithm:
         return JobAlgorithm(self._job, self._group)
 
     def initAlgorithm(self, configuration: Any = None) -> None:
         for parameter in self._job.parameters:
-            if parameter.name not in IMPLIED and not (parameter.name == "overwrite" and self._replaces):
+            if parameter.name not in IMPLIED and not (parameter.name == "overwrite" and self._overwrites):
                 for definition in define(parameter):
                     self.addParameter(definition)
         for name in self._job.figures:
@@ -54,36 +54,42 @@ class JobAlgorithm(Algorithm):
 
     def checkParameterValues(self, parameters: dict[str, Any], context: QgsProcessingContext) -> tuple[bool, str]:
         """The engine takes more than QGIS can open, such as a folder, a list or a recording, and says why if not."""
-        skipped = {p.name.upper() for p in self._job.parameters if p.kind in CHECKED_BY_ENGINE or p.many}
+        left_to_engine = {
+            parameter.name.upper()
+            for parameter in self._job.parameters
+            if parameter.kind in CHECKED_BY_ENGINE or parameter.many or has_tick_boxes(parameter)
+        }
         for definition in self.parameterDefinitions():
-            if definition.name() not in skipped and not definition.checkValueIsAcceptable(
-                parameters.get(definition.name(), definition.defaultValue()), context
-            ):
+            value = parameters.get(definition.name(), definition.defaultValue())
+            if definition.name() not in left_to_engine and not definition.checkValueIsAcceptable(value, context):
                 return False, tr("{parameter} is missing or is not valid.").format(parameter=definition.description())
         return True, ""
+
+    def prepareAlgorithm(
+        self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
+    ) -> bool:
+        """Runs before the job goes to the background. An error is kept for later, as here a script loses its text."""
+        try:
+            check_for_unsaved_edits(self._job, parameters, context)
+            self._values = Values(self, self._job, parameters, context)
+        except QgsProcessingException as error:
+            self._values = error
+        return True
 
     def run_job(
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
-        job = self._job
-        paths = outputs.destinations(self, job, parameters, context)
-        settings = Values(self, parameters, context, feedback).read(job, paths)
-        result, incomplete = engine.run(job, {**settings, "overwrite": True} if self._replaces else settings, feedback)
-        feedback.pushInfo(summary := result["message"])
+        values, self._values = self._values, None
+        if not isinstance(values, Values):
+            raise QgsProcessingException(str(values))
+        outputs = Outputs(self, self._job, parameters, context, values.input_name)
+        settings = values.settings(outputs.paths, feedback)
+        if self._overwrites:
+            settings["overwrite"] = True
+        result, incomplete = engine.run(self._job, settings, feedback)
+        feedback.pushInfo(result["message"])
+        outputs.publish(result, at_once=bool(incomplete))
         if incomplete:
-            raise QgsProcessingException(f"{incomplete}\n{summary}")
-        self._written = list(paths.values())
-        values = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
-        values.update(
-            {
-                p.name.upper(): outputs.published(p, paths[p.name], result.get("source_on_show"), context)
-                for p in job.parameters
-                if p.name in paths
-            }
-        )
-        outputs.load_below(result.get("pictures", []), context)
-        return {name: value for name, value in values.items() if value is not None}
-
-    def postProcessAlgorithm(self, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> dict[str, Any]:
-        outputs.reload_layers_of(self._written)
-        return {}
+            raise QgsProcessingException(f"{incomplete}\n{result['message']}")
+        reported = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
+        return {name: value for name, value in {**reported, **outputs.values()}.items() if value is not None}

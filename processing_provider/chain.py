@@ -7,7 +7,9 @@ from typing import Any
 
 from qgis.core import QgsProcessingContext, QgsProcessingFeedback, QgsProcessingModelAlgorithm
 
+from ..plugin.models import model_names
 from ..plugin.resources import tr
+from .parameters import offer
 
 
 class Chain(QgsProcessingModelAlgorithm):
@@ -19,6 +21,8 @@ class Chain(QgsProcessingModelAlgorithm):
         for definition in self.parameterDefinitions():
             definition.setDescription(tr(definition.description()))
             definition.setHelp(tr(definition.help()))
+            if (definition.name(), definition.type()) == ("model", "string"):
+                offer(definition, model_names())
 
     def createInstance(self) -> Chain:
         return Chain(self._path)
@@ -37,6 +41,4 @@ class Chain(QgsProcessingModelAlgorithm):
         files = [results.get(one.name()) for one in self.parameterDefinitions() if one.type() == "fileDestination"]
         loading = context.layersToLoadOnCompletion()
         context.setLayersToLoadOnCompletion({uri: details for uri, details in loading.items() if uri not in files})
-        for details in map(context.layerToLoadOnCompletionDetails, context.layersToLoadOnCompletion()):
-            details.name = tr(details.name)
         return dict(results)

@@ -1,9 +1,9 @@
-"""A job's parameter as Processing's."""
+"""A job's setting as parameters of Processing. All have QGIS's own widgets, which every version of QGIS has."""
 
 from __future__ import annotations
 
 from dataclasses import replace
-from typing import Any
+from decimal import Decimal
 
 from qgis import core
 from qgis.core import (
@@ -13,11 +13,15 @@ from qgis.core import (
     QgsProcessingParameterNumber,
 )
 
-from ..plugin.declarations import VECTOR_ENDINGS, Parameter, shipped_models
+from ..plugin.declarations import VECTOR_ENDINGS, Parameter
+from ..plugin.models import model_names, purpose
 from ..plugin.resources import tr
 
-CHOOSER = f"{__name__.rsplit('.', 2)[0]}.plugin.chooser.Chooser"  # by name, so that only a dialog imports it
-FOLDER, MORE = "_FOLDER", "_MORE"
+# A widget takes one kind of value. Where a setting takes several kinds, companions with these endings follow it.
+FOLDER = "_FOLDER"
+FILE = "_FILE"
+MORE = "_MORE"
+FILE_FILTERS = {"model": "ONNX (*.onnx)", "picture": "PNG (*.png)"}
 SIMPLE = {
     "raster": core.QgsProcessingParameterRasterLayer,
     "file": QgsProcessingParameterFile,
@@ -28,26 +32,40 @@ SIMPLE = {
 }
 
 
-def _output(parameter: Parameter, name: str, label: str) -> Any:
-    optional = {
-        "optional": not parameter.required,
-        "createByDefault": not parameter.advanced and parameter.name != "json",
-    }
+def has_tick_boxes(parameter: Parameter) -> bool:
+    """Whether the setting is any number of its choices, with commas between."""
+    return parameter.kind == "text" and bool(parameter.choices)
+
+
+def offer(definition: QgsProcessingParameterDefinition, names: list[str]) -> None:
+    """Show a text parameter as a list. A script can still give it any text."""
+    definition.setMetadata({"widget_wrapper": {"value_hints": names}})
+
+
+def _output(parameter: Parameter, name: str, label: str) -> QgsProcessingParameterDefinition:
     if parameter.kind == "output_folder":
         return core.QgsProcessingParameterFolderDestination(name, label)
+    by_default = not parameter.advanced and parameter.name not in ("json", "coverage")
+    options = {"optional": not parameter.required, "createByDefault": by_default}
     if parameter.choices == VECTOR_ENDINGS:
-        return core.QgsProcessingParameterVectorDestination(name, label, **optional)
+        return core.QgsProcessingParameterVectorDestination(name, label, **options)
     if parameter.choices[0] == ".tif":
-        return core.QgsProcessingParameterRasterDestination(name, label, **optional)
+        return core.QgsProcessingParameterRasterDestination(name, label, **options)
     endings = ";;".join(f"{ending[1:].upper()} (*{ending})" for ending in parameter.choices)
-    return core.QgsProcessingParameterFileDestination(name, label, endings, **optional)
+    return core.QgsProcessingParameterFileDestination(name, label, endings, **options)
 
 
-def _number(parameter: Parameter, name: str, label: str, optional: bool) -> Any:
-    kinds = QgsProcessingParameterNumber.Type
-    number = QgsProcessingParameterNumber(
-        name, label, kinds.Integer if parameter.kind == "int" else kinds.Double, parameter.default, optional
-    )
+def _decimals(parameter: Parameter) -> int:
+    """Two, or as many as the least value and the default need."""
+    needed = [-Decimal(str(value)).adjusted() for value in (parameter.minimum, parameter.default) if value]
+    return max([2, *needed])
+
+
+def _number(parameter: Parameter, name: str, label: str, optional: bool) -> QgsProcessingParameterNumber:
+    types = QgsProcessingParameterNumber.Type
+    number_type = types.Integer if parameter.kind == "int" else types.Double
+    number = QgsProcessingParameterNumber(name, label, number_type, parameter.default, optional)
+    number.setMetadata({"widget_wrapper": {"decimals": _decimals(parameter)}})
     if parameter.minimum is not None:
         number.setMinimum(parameter.minimum)
     if parameter.maximum is not None:
@@ -55,59 +73,77 @@ def _number(parameter: Parameter, name: str, label: str, optional: bool) -> Any:
     return number
 
 
-def _one(parameter: Parameter, name: str, label: str) -> Any:
-    kind, optional = parameter.kind, not parameter.required and parameter.default is None
+def _definition(parameter: Parameter, name: str, label: str) -> QgsProcessingParameterDefinition:
+    kind = parameter.kind
+    optional = not parameter.required and parameter.default is None
+    if has_tick_boxes(parameter):
+        titles = [tr(choice) for choice in parameter.choices]
+        boxes = core.QgsProcessingParameterEnum(name, label, titles, allowMultiple=True, optional=True)
+        boxes.setMetadata({"widget_wrapper": {"useCheckBoxes": True, "columns": len(titles)}})
+        return boxes
     if kind in SIMPLE:
-        default = (
-            "{},{} [EPSG:4326]".format(*parameter.default)
-            if kind == "point" and parameter.default
-            else parameter.default
-        )
+        default = parameter.default
+        if kind == "point" and default:
+            default = "{},{} [EPSG:4326]".format(*default)
         return SIMPLE[kind](name, label, defaultValue=default, optional=optional)
     if kind in ("float", "int"):
         return _number(parameter, name, label, optional)
     if kind == "bool":
-        return core.QgsProcessingParameterBoolean(name, label, False)
+        return core.QgsProcessingParameterBoolean(name, label, bool(parameter.default))
     if kind == "choice":
         return core.QgsProcessingParameterEnum(
-            name, label, list(parameter.choices), False, parameter.default, optional, True
+            name,
+            label,
+            list(parameter.choices),
+            defaultValue=parameter.default,
+            optional=optional,
+            usesStaticStrings=True,
         )
     if kind in ("folder", "dataset"):
         return QgsProcessingParameterFile(name, label, QgsProcessingParameterFile.Behavior.Folder, optional=optional)
     if kind == "rasters":
-        return core.QgsProcessingParameterMultipleLayers(
-            name, label, QgsProcessing.SourceType.TypeRaster, optional=True
-        )
+        rasters = QgsProcessing.SourceType.TypeRaster
+        return core.QgsProcessingParameterMultipleLayers(name, label, rasters, optional=True)
     if kind in ("vector", "result", "truth"):
-        return core.QgsProcessingParameterFeatureSource(
-            name, label, [QgsProcessing.SourceType.TypeVector], optional=optional
-        )
-    if kind in ("model", "picture"):
-        text = core.QgsProcessingParameterString(name, label, optional=optional)
-        names, files = (
-            (list(shipped_models()), "ONNX (*.onnx)") if kind == "model" else (list(parameter.choices), "PNG (*.png)")
-        )
-        text.setMetadata({"widget_wrapper": {"class": CHOOSER}, "names": names, "files": files})
+        vectors = [QgsProcessing.SourceType.TypeVector]
+        return core.QgsProcessingParameterFeatureSource(name, label, vectors, optional=optional)
+    if kind in FILE_FILTERS:
+        text = core.QgsProcessingParameterString(name, label, optional=True)
+        offer(text, model_names() if kind == "model" else list(parameter.choices))
         return text
     return _output(parameter, name, label)
 
 
-def define(parameter: Parameter) -> list[QgsProcessingParameterDefinition]:
-    """A widget takes one layer or one folder. Where a job takes either, or several, more parameters follow."""
-    name, label = parameter.name.upper(), tr(parameter.label)
-    loose = replace(parameter, required=False, help="")
-    wanted = [(parameter, name, label)]
+def _help(parameter: Parameter) -> str:
+    if parameter.kind != "model":
+        return tr(parameter.help)
+    return "\n".join([tr(parameter.help), *(f"{name}: {purpose(name)}" for name in model_names())])
+
+
+def _companions(parameter: Parameter, name: str, label: str) -> list[QgsProcessingParameterDefinition]:
+    companion = replace(parameter, required=False, default=None)
+    companions = []
     if parameter.kind == "truth" or (parameter.kind == "raster" and parameter.many):
-        wanted = [
-            (replace(parameter, required=False), name, label),
-            (replace(loose, kind="folder"), name + FOLDER, tr("{label}: or a folder").format(label=label)),
-        ]
+        title = tr("{label}: or a folder").format(label=label)
+        companions.append(_definition(replace(companion, kind="folder"), name + FOLDER, title))
+    if parameter.kind in FILE_FILTERS:
+        title = tr("{label}: or a file").format(label=label)
+        files = FILE_FILTERS[parameter.kind]
+        companions.append(QgsProcessingParameterFile(name + FILE, title, optional=True, fileFilter=files))
     if parameter.positional and parameter.many:
-        more = replace(loose, kind="rasters" if parameter.kind == "raster" else "folder", advanced=True)
-        wanted.append((more, name + MORE, tr("{label}: more").format(label=label)))
-    definitions = [_one(*one) for one in wanted]
-    for definition, (source, *_) in zip(definitions, wanted):
-        definition.setHelp(tr(source.help))
-        if source.advanced:
+        more = replace(companion, kind="rasters" if parameter.kind == "raster" else "folder")
+        companions.append(_definition(more, name + MORE, tr("{label}: more").format(label=label)))
+    return companions
+
+
+def define(parameter: Parameter) -> list[QgsProcessingParameterDefinition]:
+    """The setting's own parameter, and then its companions."""
+    name, label = parameter.name.upper(), tr(parameter.label)
+    companions = _companions(parameter, name, label)
+    has_alternative = any(not companion.name().endswith(MORE) for companion in companions)
+    own = _definition(replace(parameter, required=False) if has_alternative else parameter, name, label)
+    own.setHelp(_help(parameter))
+    for definition in (own, *companions):
+        if parameter.advanced or definition.name().endswith(MORE):
             definition.setFlags(definition.flags() | QgsProcessingParameterDefinition.Flag.FlagAdvanced)
-    return definitions
+    return [own, *companions]

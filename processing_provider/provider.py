@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
-from qgis.core import QgsProcessingProvider
+from qgis.core import QgsProcessingAlgorithm, QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
 from ..plugin.declarations import GROUPS, VECTOR_ENDINGS
 from ..plugin.resources import ROOT, icon
+from ..plugin.tasks import outlive_python
 from .algorithm import JobAlgorithm
 from .chain import Chain
 from .setup import MakeBundle, SetUp
 
 
-class Provider(QgsProcessingProvider):
+class _Identity(QgsProcessingProvider):
+    """What an algorithm asks of its provider: its name, and the formats that it writes."""
+
     def id(self) -> str:
         return "bathyscope"
 
@@ -35,10 +38,29 @@ class Provider(QgsProcessingProvider):
         return ["tif", "tiff"]
 
     def loadAlgorithms(self) -> None:
+        pass
+
+
+class Provider(_Identity):
+    """QGIS deletes it when the plugin is unloaded, while dialogs, models and running tasks still hold algorithms.
+
+    Those keep a bare pointer to their provider, so they are given a stand-in that is never deleted.
+    """
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._stand_in = _Identity()
+        outlive_python(self._stand_in)
+
+    def loadAlgorithms(self) -> None:
         for group, jobs in GROUPS.items():
             for job in jobs:
-                self.addAlgorithm(JobAlgorithm(job, group))
-        self.addAlgorithm(SetUp())
-        self.addAlgorithm(MakeBundle())
+                self._add(JobAlgorithm(job, group))
+        self._add(SetUp())
+        self._add(MakeBundle())
         for path in sorted((ROOT / "resources").glob("*.model3")):
-            self.addAlgorithm(Chain(path))
+            self._add(Chain(path))
+
+    def _add(self, algorithm: QgsProcessingAlgorithm) -> None:
+        self.addAlgorithm(algorithm)
+        algorithm.setProvider(self._stand_in)

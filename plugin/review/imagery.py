@@ -18,8 +18,8 @@ from qgis.core import (
     QgsVectorLayer,
 )  # fmt: skip
 
-from ...processing_provider.sources import file_of, is_plain_image
 from ..declarations import RECORD_KEY
+from ..layers import file_of, is_plain_image
 
 KEPT_OPEN = 64
 

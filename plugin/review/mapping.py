@@ -20,8 +20,8 @@ from qgis.core import (
 )  # fmt: skip
 from qgis.gui import QgisInterface
 
-from ...processing_provider.sources import is_plain_image
 from .. import tasks
+from ..layers import is_plain_image
 from ..resources import tr
 from .imagery import Imagery, pixel_box, value
 

@@ -6,18 +6,17 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from html import escape
-from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsMapLayerProxyModel, QgsProject, QgsRectangle, QgsVectorLayer
+from qgis.core import Qgis, QgsMapLayerProxyModel, QgsRectangle, QgsVectorLayer
 from qgis.gui import QgisInterface, QgsDockWidget, QgsMapLayerComboBox, QgsMapToolExtent
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction, QGridLayout, QInputDialog, QLineEdit, QPushButton, QVBoxLayout, QWidget
 
-from ...processing_provider.sources import likeliest_candidates
-from .. import environment, tasks
+from .. import keeping, tasks
+from ..layers import likeliest_candidates
 from ..resources import tr
-from . import keeping, mapping
+from . import mapping
 from .chips import Chips
 from .decisions import Candidate, Decisions, NotSaved
 from .filters import Filters
@@ -108,7 +107,7 @@ class Panel(QgsDockWidget):
 
     def _keep(self, layer: QgsVectorLayer) -> None:
         with self._saving():
-            path = keeping.keep(layer, Path(QgsProject.instance().homePath() or environment.home() / "reviews"))
+            path = keeping.keep(layer)
             message = tr("The layer was temporary. So that no decision is lost, it is now kept in {path}").format(
                 path=path
             )

@@ -1,0 +1,97 @@
+"""Move temporary results out of QGIS's reach, before a decision is made on them or a saved project refers to them."""
+
+from __future__ import annotations
+
+import shutil
+import sqlite3
+from contextlib import closing
+from itertools import count
+from pathlib import Path
+
+from qgis.core import QgsDataProvider, QgsFileUtils, QgsMapLayer, QgsProject, QgsVectorFileWriter, QgsVectorLayer
+
+from . import environment, runs
+from .declarations import LAYER_MARK
+from .layers import file_of, holds_candidates, is_in_temporary_folder, temporary_folder
+from .record import Record
+from .resources import tr
+
+
+def _results_home() -> Path:
+    return Path(QgsProject.instance().homePath() or environment.home() / "results").resolve()
+
+
+def new_folder(name: str) -> Path:
+    """For the results of one input: in the project's folder, or in the user's profile if there is none."""
+    stem = f"{QgsFileUtils.stringToSafeFilename(name)}_results"
+    folders = (_results_home() / (stem if number == 1 else f"{stem}_{number}") for number in count(1))
+    folder = next(folder for folder in folders if not folder.exists())
+    folder.mkdir(parents=True)
+    return folder
+
+
+def is_temporary(layer: QgsMapLayer) -> bool:
+    return layer.providerType() == "memory" or is_in_temporary_folder(file_of(layer))
+
+
+def _copy_file(source: str, target: str) -> None:
+    """A GeoPackage is copied through SQLite, as its latest changes may still be in a journal beside it."""
+    if not source.lower().endswith(".gpkg"):
+        shutil.copy2(source, target)
+        return
+    with closing(sqlite3.connect(source)) as old, closing(sqlite3.connect(target)) as new:
+        old.backup(new)
+
+
+def _point_at(layer: QgsMapLayer, uri: str, provider: str) -> None:
+    crs = layer.crs()
+    layer.setDataSource(uri, layer.name(), provider, QgsDataProvider.ProviderOptions())
+    layer.setCrs(crs)
+
+
+def _keep_folder(file: Path, old: Path) -> Path:
+    """Processing gives each temporary output a folder, where the engine also writes all that belongs to it."""
+    new = new_folder(file.stem)
+    journals = shutil.ignore_patterns("*.gpkg-wal", "*.gpkg-shm")
+    shutil.copytree(old, new, ignore=journals, copy_function=_copy_file, dirs_exist_ok=True)
+    layers = {layer: file_of(layer) for layer in QgsProject.instance().mapLayers().values()}
+    moved = {layer: path for layer, path in layers.items() if path is not None and old in path.parents}
+    for result in {path for layer, path in moved.items() if holds_candidates(layer)}:
+        if (record := Record(result)).inputs:
+            record.write_to_copy(new / result.relative_to(old), new.parent)
+    for layer, path in moved.items():
+        _, mark, rest = layer.source().partition("|")
+        _point_at(layer, f"{new / path.relative_to(old)}{mark}{rest}", layer.providerType())
+    return new
+
+
+def _keep_features(layer: QgsVectorLayer) -> Path:
+    path = new_folder(layer.name()) / "candidates.gpkg"
+    options = QgsVectorFileWriter.SaveVectorOptions()
+    options.layerName = "candidates"
+    transforms = QgsProject.instance().transformContext()
+    error, cause = QgsVectorFileWriter.writeAsVectorFormatV3(layer, str(path), transforms, options)[:2]
+    if error != QgsVectorFileWriter.WriterError.NoError:
+        raise OSError(tr("Cannot write {path}: {cause}").format(path=path, cause=cause))
+    _point_at(layer, f"{path}{LAYER_MARK}candidates", "ogr")
+    return path.parent
+
+
+def keep(layer: QgsMapLayer) -> Path:
+    """Copy a temporary layer, with its coverage, record and pictures, and use the copies from now on.
+
+    Returns their folder. Raises OSError.
+    """
+    file = file_of(layer)
+    if file is None or file.parent == temporary_folder():
+        return _keep_features(layer)
+    try:
+        return _keep_folder(file, temporary_folder() / file.relative_to(temporary_folder()).parts[0])
+    except sqlite3.Error as error:
+        raise OSError(tr("Cannot write {path}: {cause}").format(path=_results_home(), cause=error)) from error
+
+
+def keep_all_runs() -> list[Path]:
+    """Keep each temporary layer that one of our runs added. Returns the new folders."""
+    layers = QgsProject.instance().layerTreeRoot().layerOrder()
+    return [keep(layer) for layer in layers if layer.customProperty(runs.IS_OURS) and is_temporary(layer)]
