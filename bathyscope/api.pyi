@@ -8,6 +8,7 @@ from bathyscope.jobs.evaluation import QualityResult
 from bathyscope.jobs.followup import FollowupResult
 from bathyscope.jobs.followup import LinesResult
 from bathyscope.jobs.followup import ReportResult
+from bathyscope.jobs.library import ModelsResult
 from bathyscope.jobs.search import DetectResult
 from bathyscope.jobs.search import InspectResult
 from bathyscope.jobs.selfcheck import DemoResult
@@ -43,7 +44,7 @@ def detect(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],
@@ -55,7 +56,7 @@ def detect(
     """Searches imagery with a model. Writes the candidates, with their positions and uncertainty, and the area that was searched.
 
     input: Rasters, side-scan recordings in XTF, or folders of images.
-    model: The name of a shipped model, or an ONNX file.
+    model: The name of a shipped model or of one in your library, or an ONNX file.
     mask: Polygons in any CRS. Nothing outside them is searched.
     reference: Surveyed points or charted objects. Each is matched to at most one candidate, to give its deviation.
     confidence: Weaker candidates are left out. Default: the model's.
@@ -107,6 +108,26 @@ def xtf(
     overwrite: Replace the output if it exists.
     """
 
+def models(
+    input: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    *,
+    mask: str | PathLike[str] | None = None,
+    add: str | PathLike[str] | None = None,
+    name: str | Sequence[str | int] | None = None,
+    remove: str | Sequence[str | int] | None = None,
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> ModelsResult:
+    """Lists the shipped models and those in your library, with what each finds. Given imagery, it puts the models that suit it first, and says what a search would take.
+
+    input: Puts the models that suit it first.
+    mask: Polygons in any CRS. Nothing outside them is searched.
+    add: An ONNX file to copy into your library.
+    name: The name of the added model. Default: that of its file.
+    remove: The name of a model in your library.
+    overwrite: Replace the output if it exists.
+    """
+
 def inspect(
     input: str | PathLike[str] | None = None,
     *,
@@ -114,7 +135,7 @@ def inspect(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     progress: Progress = ...,
@@ -122,7 +143,7 @@ def inspect(
     """Shows how a model or a raster will be read, without searching anything.
 
     input: A raster, or a model.
-    model: The name of a shipped model, or an ONNX file.
+    model: The name of a shipped model or of one in your library, or an ONNX file.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
@@ -361,7 +382,7 @@ def evaluate(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     confidence: float | None = None,
@@ -430,7 +451,7 @@ def stress(
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     confidence: float | None = None,
@@ -447,7 +468,7 @@ def stress(
     """Scores a model on labelled images at five levels of degradation, and counts its false alarms on empty imagery.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
-    model: The name of a shipped model, or an ONNX file.
+    model: The name of a shipped model or of one in your library, or an ONNX file.
     empty: Rasters or folders that hold none of the objects.
     seed: The same seed gives the same draws.
     gsd: The ground pixel size to resample to. Default: the model's, or else the raster's own.
@@ -506,7 +527,7 @@ def explain(
     model: str | PathLike[str] | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     seed: int | None = 0,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],
@@ -537,7 +558,7 @@ def gradcam(
     model: str | PathLike[str] | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     seed: int | None = 0,
-    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
+    layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
     output: str | PathLike[str],

@@ -28,7 +28,7 @@ def _add_argument(parser: argparse.ArgumentParser, parameter: Parameter) -> None
     if parameter.positional:
         count = None if parameter.required else "?"
         if parameter.many:
-            count = "+"
+            count = "+" if parameter.required else "*"
         parser.add_argument(parameter.name, metavar=parameter.flag, nargs=count, help=text)
         return
     shown = "|".join(parameter.choices) if parameter.kind == "choice" else parameter.kind.split("_")[-1].upper()

@@ -47,9 +47,7 @@ class _Events(logging.Handler):
         self.send(**{"warning" if record.levelno >= logging.WARNING else "info": text})
 
     def finish(self, result: Mapping[str, object] | None, error: str = "") -> None:
-        if result is not None:
-            result = {**result, "message": self.language.show(result["message"])}
-        self.send(result=result, error=self.language.show(error))
+        self.send(result=self.language.show_all(result), error=self.language.show(error))
 
     def progress(self, fraction: float) -> None:
         if (percent := round(100 * fraction, 1)) != self._percent:

@@ -16,8 +16,8 @@ from onnx import numpy_helper, parser
 from bathyscope import api
 from bathyscope.core.boxes import iou, one_to_one
 from bathyscope.core.geodesy import parse_crs
-from bathyscope.inference import runners
 from bathyscope.inference.card import Card
+from bathyscope.inference.runners.base import Runner
 from bathyscope.results.fields import pixel_boxes
 from bathyscope.results.store import read_result
 from bathyscope.vector.files import write_layer
@@ -151,6 +151,6 @@ def easy_set(folder="easy", count=40, side=128):
     return folder
 
 
-class Shifting(runners.Runner):
+class Shifting(Runner):
     def __call__(self, images, floor=0):
         return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]

@@ -13,8 +13,8 @@ import pytest
 from kit import ROOT
 
 import bathyscope
+from bathyscope.inference.library import shipped_models
 from bathyscope.inference.model import Model
-from bathyscope.inference.shipped import shipped_models
 
 
 @pytest.fixture(scope="module")

@@ -16,10 +16,10 @@ from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
 from bathyscope.generate.synthesis.lake import lake_with_discs
 from bathyscope.inference import runtimes
+from bathyscope.inference.library import shipped_models
 from bathyscope.inference.model import Model
 from bathyscope.inference.predictor import Predictor
 from bathyscope.inference.runners import faster_ways
-from bathyscope.inference.shipped import shipped_models
 from bathyscope.jobs.selfcheck import DoctorResult, DoctorSettings
 
 LIBRARIES = (

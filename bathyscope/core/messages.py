@@ -28,6 +28,14 @@ class Language:
             return str(text)
         return self.fill(text.template, text.values, text.plural)
 
+    def show_all(self, value: object) -> object:
+        """A job's result, with every message in it in this language."""
+        if isinstance(value, Mapping):
+            return {key: self.show_all(item) for key, item in value.items()}
+        if isinstance(value, list):
+            return list(map(self.show_all, value))
+        return self.show(value) if isinstance(value, Message) else value
+
     def fill(self, template: str, values: Iterable[str], plural: tuple[str, int] | None = None) -> str:
         if plural:
             template = self.catalogue.ngettext(template, *plural)
@@ -100,6 +108,15 @@ def plural(count: int, one: Template, several: Template) -> Message:
     """As in `plural(count, t"{count:,} candidate", t"{count:,} candidates")`."""
     (singular, other), values = _split(one, several)
     return Message(singular, values, (other, int(count)))
+
+
+def translatable(text: str) -> Message:
+    """Plain text that the catalogue may hold, such as the title on a shipped model's card."""
+    return Message(_escaped(text))
+
+
+def area_text(area_m2: float) -> str:
+    return f"{area_m2:,.0f} m²" if area_m2 < 1e5 else f"{area_m2 / 1e6:,.2f} km²"
 
 
 def as_text(text: Template | str) -> str:

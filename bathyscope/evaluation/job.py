@@ -12,8 +12,8 @@ from bathyscope.evaluation import report, summary, trial
 from bathyscope.evaluation.image_trial import of_images
 from bathyscope.evaluation.imagesets import LOWEST_CONFIDENCE, planned_for
 from bathyscope.evaluation.layer_trial import of_layers
+from bathyscope.inference.library import is_model
 from bathyscope.inference.model import Model
-from bathyscope.inference.shipped import is_model
 from bathyscope.jobs.evaluation import EvaluateSettings
 from bathyscope.jobs.spec import Result
 from bathyscope.results.imagery import Sources, source_paths

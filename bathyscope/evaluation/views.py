@@ -8,9 +8,9 @@ import numpy as np
 
 from bathyscope.core.boxes import Array, Boxes, Rect, centres, iou, sizes
 from bathyscope.errors import ModelError
+from bathyscope.inference.library import shipped_models
 from bathyscope.inference.model import Model
 from bathyscope.inference.predictor import Predictor
-from bathyscope.inference.shipped import shipped_models
 from bathyscope.jobs.evaluation import Explaining
 from bathyscope.search.plan import scales_for
 from bathyscope.search.tiles import view_of

@@ -40,6 +40,8 @@ class Card:
     error_share: float = 0.0
     accuracy: dict[str, Any] = field(default_factory=dict)
     training: dict[str, Any] = field(default_factory=dict)
+    title: str = ""  # what it finds, in a few words
+    imagery: str = ""  # the kind that it is for, from `sources.kinds`; empty where that is unknown
     notes: str = ""
     licence: str = ""
     credits: tuple[str, ...] = ()

@@ -7,17 +7,23 @@ import numpy as np
 
 from bathyscope.core.boxes import Array, Boxes, centres
 from bathyscope.core.files import cache_folder, key_of
+from bathyscope.core.messages import Message, message
 from bathyscope.inference import runtimes
-from bathyscope.inference.runners import Runner
+from bathyscope.inference.runners.base import Runner
 
 SCORE_TOLERANCE = 0.02
 CENTRE_TOLERANCE_PX = 0.25
 STRONGEST = 20
 
 
-def _responses(runner: Runner, images: Array) -> Boxes:
-    size = (images.shape[2], images.shape[1])
-    return runner.model.decode(runner(images), 0, size, threshold=0.0, raw=True)
+def _batch_of(image: Array, runner: Runner) -> Array:
+    return np.repeat(image[None], runner.batch, axis=0)
+
+
+def _responses(runner: Runner, image: Array) -> Boxes:
+    """Of the last image of a full batch, since some graphs take a batch and answer only for its first image."""
+    size = (image.shape[1], image.shape[0])
+    return runner.model.decode(runner(_batch_of(image, runner)), runner.batch - 1, size, threshold=0.0, raw=True)
 
 
 def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
@@ -47,27 +53,29 @@ def misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
     return float(score), float(px)
 
 
-def difference(fast: Runner, plain: Runner, images: Array) -> str | None:
+def difference(fast: Runner, plain: Runner, image: Array) -> Message | None:
     """How the two differ, even below the threshold; None where they agree."""
-    score, px = misfit(_responses(fast, images), _responses(plain, images))
-    return f"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px" if score or px else None
+    score, px = misfit(_responses(fast, image), _responses(plain, image))
+    if not score and not px:
+        return None
+    return message(t"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px")
 
 
-def _images_a_second(runner: Runner, images: Array, on_gpu: bool) -> float:
-    batch = np.repeat(images[:1], runner.batch, axis=0)
+def _images_a_second(runner: Runner, image: Array) -> float:
+    batch = _batch_of(image, runner)
     seconds = []
     for _ in range(3):
         start = time.perf_counter()
         runner(batch)
         seconds.append(time.perf_counter() - start)
-    return len(batch) * (1 if on_gpu else runner.streams) / min(seconds)
+    return len(batch) * (1 if runner.on_gpu else runner.streams) / min(seconds)
 
 
-def is_faster(name: str, fast: Runner, plain: Runner, images: Array) -> bool:
+def is_faster(name: str, fast: Runner, plain: Runner, image: Array) -> bool:
     """Timed once for a model and machine, then remembered: noise must not change the next run's rows."""
     identity = (name, fast.model.digest, platform.node(), runtimes.cores(), runtimes.onnxruntime().__version__)
     verdict = cache_folder("speed") / key_of(identity)
     if not verdict.is_file() or not verdict.stat().st_size:
-        faster = _images_a_second(fast, images, name.startswith("GPU")) > _images_a_second(plain, images, False)
+        faster = _images_a_second(fast, image) > _images_a_second(plain, image)
         verdict.write_text("faster" if faster else "slower")
     return verdict.read_text() == "faster"

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from bathyscope.core.text import normalised
 from bathyscope.errors import ModelError
 from bathyscope.inference.card import IMAGENET, NORMALIZATIONS, Card
 
@@ -26,8 +27,8 @@ SOFTMAX_FAMILIES = {"detr", "table-transformer", "yolos"}
 
 def _names(names: Any) -> tuple[str, ...]:
     if not isinstance(names, dict):
-        return tuple(map(str, names))
-    numbered = {int(index): str(name) for index, name in names.items()}
+        return tuple(normalised(str(name)) for name in names)
+    numbered = {int(index): normalised(str(name)) for index, name in names.items()}
     return tuple(numbered.get(index, "") for index in range(max(numbered, default=-1) + 1))
 
 
@@ -121,6 +122,8 @@ def _only_layout_that_fits(inputs: list[str], shapes: Shapes, facts: Facts, meta
             t"or pass --layout detr (DETR itself) or --layout detr-sigmoid (the later families)."
         )
     shape, count = next(iter(shapes.values())), len(facts.get("classes", ()))
+    if len(shapes) == 1 and shape[1:] == (7,):
+        return "yolov7-end2end"
     if count and len(shape) == 3 and "task" not in metadata:
         rows, columns = shape[1:]
         # Six columns are also those of an end-to-end export, but that has a few hundred rows at most.

@@ -1,6 +1,7 @@
 """An ONNX file with its card: what it takes, and what its outputs mean."""
 
 import hashlib
+import re
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -9,16 +10,20 @@ from typing import Any
 import numpy as np
 
 from bathyscope.core.boxes import Array, Boxes
+from bathyscope.core.text import normalised
 from bathyscope.errors import ModelError
 from bathyscope.inference import runtimes
 from bathyscope.inference.card import METADATA_KEY, NORMALIZATIONS, Card
 from bathyscope.inference.decoders import DECODERS
 from bathyscope.inference.decoders.request import Request
 from bathyscope.inference.foreign import foreign_card
-from bathyscope.inference.shipped import find_model
+from bathyscope.inference.library import find_model
+from bathyscope.inference.limits import graph_limits
 from bathyscope.jobs.common import ModelFacts
 
 DEFAULT_TILE_PX = 640
+TOO_NEW = re.compile(r"IR version: \d+, max supported IR version: \d+|Opset \d+ is under development")
+UNBATCHED_LAYOUTS = ("torchvision", "yolov7-end2end")
 DTYPES = {
     "float": np.float32, "float16": np.float16, "double": np.float64,
     "uint8": np.uint8, "int32": np.int32, "int64": np.int64, "bool": np.bool_,
@@ -39,7 +44,21 @@ def open_session(path: Path, providers: list[Any]) -> Any:
     return library.InferenceSession(str(path), options, providers=providers, enable_fallback=0)
 
 
+def _load_error(path: Path, error: Exception) -> ModelError:
+    if path.suffix.lower() in (".pt", ".pth"):
+        return ModelError(t"{path} is a PyTorch file. Export it to ONNX first.")
+    if too_new := TOO_NEW.search(str(error)):
+        version = runtimes.onnxruntime().__version__
+        return ModelError(
+            t"{path} is newer than ONNX Runtime {version} can read ({too_new[0]}). "
+            t"Export it with an older opset, such as 17, or update Bathyscope."
+        )
+    return ModelError(t"{path} is not an ONNX model that can be loaded. It may be cut off or damaged. ({error})")
+
+
 class Model:
+    batch: int | None  # None where it takes any number of images at once
+
     def __init__(
         self, name_or_file: str, layout: str | None = None, classes: str | None = None, normalize: str | None = None
     ) -> None:
@@ -49,22 +68,22 @@ class Model:
         try:
             self.session = open_session(self.path, ["CPUExecutionProvider"])
         except Exception as error:  # the library's errors share no base
-            hint = (
-                "Export it to ONNX first." if self.path.suffix in (".pt", ".pth") else "It may be cut off or damaged."
-            )
-            raise ModelError(t"{self.path} is not an ONNX model that can be loaded. {hint} ({error})") from error
+            raise _load_error(self.path, error) from error
         given: dict[str, Any] = dict(NORMALIZATIONS[normalize]) if normalize else {}
         if layout:
             given["layout"] = layout
         if classes:
-            given["classes"] = tuple(name.strip() for name in classes.split(","))
+            given["classes"] = tuple(normalised(name.strip()) for name in classes.split(","))
         try:
             self._read_inputs()
             self.card = self._read_card(given)
+            self.limits = graph_limits(self.path, self.session, self.card.layout)
         except ModelError as error:
             raise ModelError(t"Cannot use {self.path}. {error}") from error
         except (ValueError, KeyError, TypeError, AttributeError) as error:
             raise ModelError(t"Cannot use {self.path}. Its metadata is damaged ({error!r}).") from error
+        if self.limits.suppresses:  # exporters unroll that step for one image, whatever the input says
+            self.batch = self.batch or 1
 
     def _read_inputs(self) -> None:
         inputs = self.session.get_inputs()
@@ -155,7 +174,7 @@ class Model:
         self, outputs: list[Array], index: int, size: tuple[int, int], threshold: float, raw: bool = False
     ) -> Boxes:
         """The boxes in one image of a batch."""
-        unbatched = self.card.layout == "torchvision"
+        unbatched = self.card.layout in UNBATCHED_LAYOUTS
         named = {
             name: (output if unbatched else output[index]).astype(np.float32, copy=False)
             for name, output in zip(self.output_names, outputs, strict=True)
@@ -163,7 +182,7 @@ class Model:
         if not raw and any(np.isnan(output.max(initial=0)) for output in named.values()):
             raise ModelError(t"{self.name} gave NaN for a tile, which therefore cannot count as searched.")
         try:
-            boxes = DECODERS[self.card.layout](Request(named, size, max(threshold, 1e-9), self.card, raw))
+            boxes = DECODERS[self.card.layout](Request(named, size, max(threshold, 1e-9), self.card, raw, index))
         except (KeyError, IndexError, ValueError) as error:
             listed = ", ".join(f"{name} {list(output.shape)}" for name, output in named.items())
             raise ModelError(

@@ -7,19 +7,20 @@ import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array, Boxes
-from bathyscope.core.messages import get_logger
-from bathyscope.errors import SettingsError
+from bathyscope.core.messages import get_logger, joined, message
+from bathyscope.errors import BathyscopeError, SettingsError
 from bathyscope.inference import checks
 from bathyscope.inference.model import Model
 from bathyscope.inference.preprocess import preprocess
-from bathyscope.inference.runners import PLAIN, Runner, faster_ways
+from bathyscope.inference.runners import faster_ways
+from bathyscope.inference.runners.base import PLAIN, Runner
 
 log = get_logger(__name__)
 
 PADDING = 114
 BOXES_FROM = 0.9  # of the threshold: a margin for the rounding of reduced precision
 SMALL_JOB = 6e13  # pixels times bytes of model, below which starting another runtime costs more than it saves
-NO_GPU = "Install the gpu extra and the card's driver, or pass --device cpu."
+NO_GPU = message(t"Install the gpu extra and the card's driver, or pass --device cpu.")
 
 
 class Predictor:
@@ -47,31 +48,36 @@ class Predictor:
     def choose(self, image: Array, job_pixels: float) -> None:
         """Settle on a runner, by trying the faster ways on a tile of the job."""
         self.chosen, self.runner, self.way = True, self._plain, PLAIN
-        reasons = [] if self.device == "cpu" or any(w.startswith("GPU") for w in self._ways) else ["no GPU was found"]
+        reasons = []
+        if self.device != "cpu" and not any(way.startswith("GPU") for way in self._ways):
+            reasons.append(t"no GPU was found")
         if self.device != "gpu" and job_pixels * self.model.path.stat().st_size < SMALL_JOB:
-            reasons.append("the job is too small for another runtime to pay off")
+            reasons.append(t"the job is too small for another runtime to pay off")
         else:
-            images = self._batch([self.fitted(image)[0]])
+            fitted = self.fitted(image)[0]
             for way in list(self._ways):
-                if objection := self._try(way, images):
-                    reasons.append(f"not {way}: {objection}")
-                    del self._ways[way]
-                else:
-                    reasons.append("a check gave the same detections as float32")
+                if not (objection := self._try(way, fitted)):
+                    reasons.append(t"a check gave the same detections as float32")
                     break
+                reasons.append(t"not {way}: {objection}")
+                del self._ways[way]
+        why = joined(reasons or [t"nothing faster is installed"], "; ")
         if self.device == "gpu" and self.way == PLAIN:
-            raise SettingsError(t"--device gpu: no GPU could be used ({'; '.join(reasons)}). {NO_GPU}")
-        log.info(t"Running on {self.way} ({'; '.join(reasons) or 'nothing faster is installed'}).")
+            raise SettingsError(t"--device gpu: no GPU could be used ({why}). {NO_GPU}")
+        log.info(t"Running on {self.way} ({why}).")
 
-    def _try(self, way: str, images: Array) -> str | None:
+    def _try(self, way: str, image: Array) -> str | None:
+        """Take this way, or say what speaks against it."""
         try:
             runner = self._ways[way]()
-            if difference := checks.difference(runner, self._plain, images):
+            if difference := checks.difference(runner, self._plain, image):
                 return difference
-            if self.device != "gpu" and not checks.is_faster(way, runner, self._plain, images):
-                return "it is no faster here"
+            if self.device != "gpu" and not checks.is_faster(way, runner, self._plain, image):
+                return message(t"it is no faster here")
+        except BathyscopeError as error:
+            return error.message
         except Exception as error:  # whatever stops a runtime or a driver, the plain way is left
-            return str(error).strip().splitlines()[-1][:200] if str(error).strip() else repr(error)
+            return (str(error).strip() or repr(error)).splitlines()[-1][:200]
         self.runner, self.way = runner, way
         return None
 
@@ -84,11 +90,9 @@ class Predictor:
 
     def difference(self, image: Array) -> str | None:
         """How the runner differs from float32 on this image, if it does."""
-        return (
-            None
-            if self.way == PLAIN
-            else checks.difference(self.runner, self._plain, self._batch([self.fitted(image)[0]]))
-        )
+        if self.way == PLAIN:
+            return None
+        return checks.difference(self.runner, self._plain, self.fitted(image)[0])
 
     def give_up(self, way: str, why: str) -> None:
         """Another must then be chosen."""

@@ -5,6 +5,7 @@ from typing import Any
 from bathyscope.jobs.datasets import CHIPS, SPLIT, SYNTHESIZE
 from bathyscope.jobs.evaluation import EVALUATE, EXPLAIN, QUALITY, STRESS
 from bathyscope.jobs.followup import FOLLOWUP, LINES, REPORT
+from bathyscope.jobs.library import MODELS
 from bathyscope.jobs.search import DETECT, INSPECT
 from bathyscope.jobs.selfcheck import DEMO, DOCTOR
 from bathyscope.jobs.simulation import SIMULATE
@@ -13,7 +14,7 @@ from bathyscope.jobs.spec import Job
 from bathyscope.jobs.training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
 
 GROUPS: dict[str, tuple[Job[Any, Any], ...]] = {
-    "Search": (DETECT, XTF, INSPECT),
+    "Search": (DETECT, XTF, MODELS, INSPECT),
     "Follow up": (FOLLOWUP, LINES, REPORT),
     "Train": (TRAIN, RETRAIN, STUDY),
     "Evaluate": (EVALUATE, STRESS, QUALITY, EXPLAIN, GRADCAM),

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from bathyscope.jobs.spec import Advanced, Option
 
-MODEL = Option("Model", "The name of a shipped model, or an ONNX file.", "model")
+MODEL = Option("Model", "The name of a shipped model or of one in your library, or an ONNX file.", "model")
 MASK = Option("Water area", "Polygons in any CRS. Nothing outside them is searched.", "vector")
 TABLE_CRS = Advanced(
     "CRS of plain tables", "The CRS of a layer that names none, such as a CSV of eastings and northings.", "crs"
@@ -70,6 +70,7 @@ class ModelFacts:
             "yolo-seg",
             "yolo-seg-end2end",
             "yolov5",
+            "yolov7-end2end",
             "rtdetr",
             "rtdetr-scores",
             "dfine",

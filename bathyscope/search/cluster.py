@@ -19,7 +19,7 @@ from bathyscope.search.pipeline import Outcome, RunnerCheck, search_items
 from bathyscope.search.plan import TileSet
 from bathyscope.search.reading import REPORT, Item, Key, Reader
 from bathyscope.search.tiles import Tile, model_view
-from bathyscope.sources.raster import gdal_settings
+from bathyscope.sources.gdal import gdal_settings
 
 log = get_logger(__name__)
 

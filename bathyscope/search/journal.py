@@ -20,10 +20,10 @@ log = get_logger(__name__)
 
 SAVE_EVERY_S = 1.0
 SCHEMA = """CREATE TABLE IF NOT EXISTS tiles
-    (tile_set, tile, way, boxes, shapes, spread, area, grades, PRIMARY KEY (tile_set, tile))"""
+    (tile_set, tile, way, boxes, shapes, spread, area, grades, is_full, PRIMARY KEY (tile_set, tile))"""
 
 
-def _packed(result: TileResult) -> tuple[bytes, bytes | None, bytes | None, bytes | None, str]:
+def _packed(result: TileResult) -> tuple[bytes, bytes | None, bytes | None, bytes | None, str, bool]:
     boxes = result.boxes
     return (
         np.c_[boxes.xyxy, boxes.score, boxes.label].tobytes(),
@@ -31,16 +31,20 @@ def _packed(result: TileResult) -> tuple[bytes, bytes | None, bytes | None, byte
         None if boxes.spread is None else boxes.spread.astype(float).tobytes(),
         None if result.area is None else result.area.wkb,
         json.dumps(result.grades.tolist()),
+        result.full,
     )
 
 
-def _unpacked(boxes: bytes, shapes: bytes | None, spread: bytes | None, area: bytes | None, grades: str) -> TileResult:
+def _unpacked(
+    boxes: bytes, shapes: bytes | None, spread: bytes | None, area: bytes | None, grades: str, full: int
+) -> TileResult:
     rows = np.frombuffer(boxes).reshape(-1, 6)
     outlines = None if shapes is None else shapely.get_parts(shapely.from_wkb(shapes))
     return TileResult(
         Boxes(rows[:, :4], rows[:, 4], rows[:, 5], outlines, None if spread is None else np.frombuffer(spread)),
         shapely.from_wkb(area),
         np.array(json.loads(grades), np.uint8),
+        bool(full),
     )
 
 
@@ -87,7 +91,9 @@ class Journal:
             try:
                 with closing(sqlite3.connect(self._path)) as database, database:
                     database.execute(SCHEMA)
-                    database.executemany("INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?, ?)", self._unsaved)
+                    database.executemany(
+                        "INSERT OR REPLACE INTO tiles VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", self._unsaved
+                    )
             except sqlite3.Error as error:
                 log.warning(
                     t"Progress cannot be saved in {self._path.parent} ({error}), so this run cannot be resumed."

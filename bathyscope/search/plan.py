@@ -3,7 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -14,6 +14,7 @@ from bathyscope.core.messages import message
 from bathyscope.errors import LimitError, SettingsError
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import DEFAULT_TILE_PX, Model
+from bathyscope.jobs.common import ReadingSettings
 from bathyscope.search.tiling import Tiling, cross
 from bathyscope.sources.georef import Georef
 from bathyscope.sources.grid import Grid
@@ -60,6 +61,17 @@ class Plan:
     remarks: list[Remark]
     grades: Mapping[str, shapely.Geometry] | None = None
     measure: Callable[[Boxes], Mapping[str, Array]] | None = None
+
+
+def reading_for(model: Model, settings: ReadingSettings, gsd_m: float | None = None) -> Reading:
+    """What the user leaves open comes from the model's card."""
+    card = model.card
+    return replace(
+        Reading.of(settings, model.channels),
+        bands=settings.bands or card.bands,
+        model_gsd_m=gsd_m or card.gsd_m,
+        model_frequency_khz=card.frequency_khz,
+    )
 
 
 def choose_tiling(model: Model, tile_px: int | None, overlap: float | None) -> Tiling:

@@ -92,6 +92,13 @@ class Search:
             [new.get((number, index)) or earlier[number, index] for index in range(len(tile_set.tiles))]
             for number, tile_set in enumerate(plan.tile_sets, first)
         ]
+        if full := sum(tile.full for tiles in results for tile in tiles):
+            most = self.predictor.model.limits.most_boxes
+            tiles = plural(full, t"{full:,} tile", t"{full:,} tiles")
+            log.warning(
+                t"{plan.name}: the model's graph gives at most {most:,} boxes a tile, and that was reached in {tiles}. "
+                t"Objects may be missing there. Pass a smaller --tile, or export the model with a higher limit."
+            )
         return source_result(plan, records[0], results, self.merging)
 
     def _attempt(self, journal: Journal, progress: Progress) -> list[SourceResult | BathyscopeError]:

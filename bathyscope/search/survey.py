@@ -1,6 +1,7 @@
 """From a list of inputs and a model to candidates and coverage, in memory."""
 
 import hashlib
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -22,7 +23,7 @@ from bathyscope.jobs.common import SearchSettings
 from bathyscope.results.coverage import describe_coverage
 from bathyscope.results.fields import Origin, describe_boxes
 from bathyscope.search.journal import Journal
-from bathyscope.search.plan import Plan, check_size, choose_tiling, plan_input
+from bathyscope.search.plan import Plan, check_size, choose_tiling, plan_input, reading_for
 from bathyscope.search.results import Merging, SourceResult
 from bathyscope.search.run import Search
 from bathyscope.search.second_look import lowest_score
@@ -35,6 +36,19 @@ from bathyscope.sources.stamps import stamp
 from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
+
+
+@contextmanager
+def without_search_log() -> Iterator[None]:
+    """For a search that is only a step of another job."""
+    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("search", "inference", "commands.detect")]
+    for logger in loggers:
+        logger.setLevel(logging.ERROR)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.setLevel(logging.NOTSET)
 
 
 def _without_mere_pictures(plans: list[Plan], made_from: Mapping[str, Sequence[str]]) -> list[Plan]:
@@ -66,17 +80,18 @@ class Survey:
         self.settings, self.model = settings, model
         card = model.card
         self.confidence = card.threshold if confidence is None else confidence
+        if self.confidence < (floor := model.limits.least_score):
+            log.warning(
+                t"The graph of {model.name} drops every score under {floor:g}, so a confidence of "
+                t"{self.confidence:g} finds nothing more. Export the model with a lower threshold, or without NMS."
+            )
+            self.confidence = floor
         lowest = lowest_score(card, self.confidence)
         self.predictor = Predictor(model, lowest, settings.device, settings.precision, settings.tile)
         if not settings.scheduler:
             self.predictor.require_device()
         self.tiling = choose_tiling(model, settings.tile, settings.overlap)
-        self.reading = replace(
-            Reading.of(settings, model.channels),
-            bands=settings.bands or card.bands,
-            model_gsd_m=settings.gsd or card.gsd_m,
-            model_frequency_khz=card.frequency_khz,
-        )
+        self.reading = reading_for(model, settings, settings.gsd)
         self.plans: list[Plan] = []
         self.failures: list[BathyscopeError] = []
         self._identity: list[object] = [__version__, model.digest, self.confidence]  # all that decides the result
@@ -155,8 +170,8 @@ class Survey:
         parts, coverage = [], []
         for one in found:
             plan, boxes = one.plan, one.boxes
-            step = tuple(plan.tile_sets[0].step * resized)
-            origin = Origin(plan.name, plan.georef, self.model.name, self.model.card, step, accuracy_m)
+            step_x, step_y = plan.tile_sets[0].step * resized
+            origin = Origin(plan.name, plan.georef, self.model.name, self.model.card, (step_x, step_y), accuracy_m)
             extra = {
                 "views": one.views.astype(float),
                 "truncated": one.truncated.astype(float),

@@ -56,6 +56,7 @@ class TileResult:
     boxes: Boxes
     area: shapely.Geometry | None = None  # the part of the core that holds data; None for all of it
     grades: Array = field(default_factory=lambda: np.empty((0, 0), np.uint8))  # of the cells of the core
+    full: bool = False  # the model gave as many boxes as its graph can, so there may be more objects
 
 
 def _holes(valid: Array) -> Array:
@@ -134,4 +135,8 @@ def tile_result(tile: Tile, boxes: Boxes) -> TileResult:
 
 def search_batch(tiles: list[Tile], predictor: Predictor) -> list[TileResult]:
     found = iter(predict([model_view(tile) for tile in tiles if tile.has_data], predictor))
-    return [tile_result(tile, next(found) if tile.has_data else Boxes.empty()) for tile in tiles]
+    results = []
+    for tile in tiles:
+        boxes = next(found) if tile.has_data else Boxes.empty()
+        results.append(replace(tile_result(tile, boxes), full=len(boxes) >= predictor.model.limits.most_boxes))
+    return results

@@ -38,7 +38,7 @@ class Tiling:
         starts = np.r_[np.arange(0, last, tile - shared), last]
         ends = np.minimum(starts + tile, length)
         borders = np.r_[0, (starts[1:] + ends[:-1]) // 2, length]
-        return np.c_[starts, ends, borders[:-1], borders[1:]]
+        return np.stack([starts, ends, borders[:-1], borders[1:]], axis=1)
 
     def spans_over(self, low: float, high: float, length: int, axis: int) -> Array:
         """Laid out for one stretch of the axis, with a margin in which an object on its end is seen whole."""

@@ -37,7 +37,7 @@ def is_fill(bands: Array, value: int, tolerance: int) -> Array:
 
 
 def _grown(mask: Array, by_px: int) -> Array:
-    return cv2.dilate(mask.astype(np.uint8), np.ones((2 * by_px + 1,) * 2, np.uint8)) > 0
+    return np.asarray(cv2.dilate(mask.astype(np.uint8), np.ones((2 * by_px + 1,) * 2, np.uint8)), bool)
 
 
 def _is_drawing(overview: Array, data: Array) -> bool:

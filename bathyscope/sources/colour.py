@@ -39,12 +39,12 @@ class Colouring:
             planar = 1 < len(bands) <= 4 and bands.strides[0] > 1
             pixels = cv2.merge(list(bands)) if planar else bands.transpose(1, 2, 0)
         if pixels.shape[2] == self.channels:
-            return pixels
+            return np.asarray(pixels)
         if pixels.shape[2] == 1:
             return np.repeat(pixels, self.channels, axis=2)
         if self.ramp:
             return _ramp_table(self.ramp)[0][_colour_index(pixels)][..., None]
-        return cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)[..., None]
+        return np.asarray(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY))[..., None]
 
 
 def alpha_band(dataset: DatasetReader) -> int | None:
@@ -102,7 +102,8 @@ def _colour_index(rgb: Array) -> Array:
 
 
 def _ramp_colours(name: str) -> Array:
-    colours = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[None], RAMPS[name])[0, :, ::-1].astype(np.float32)
+    ramp = cv2.applyColorMap(np.arange(256, dtype=np.uint8)[None], RAMPS[name])
+    colours = np.asarray(ramp, np.float32)[0, :, ::-1]
     return colours[::-1] if name == "rainbow" else colours  # OpenCV's starts at red, a sonar's at violet
 
 

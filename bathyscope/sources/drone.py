@@ -96,7 +96,7 @@ def place_photo(dataset: DatasetReader) -> tuple[Georef | None, list[Remark]]:
     if tags.pitch is None:
         text = message(t"Its tags give no tilt. It is placed as if it looked straight down, and pos_err_m is large.")
         remarks.append(Remark(text, logging.WARNING))
-    turns = QUARTER_TURNS[:1]
+    turns: tuple[float, ...] = QUARTER_TURNS[:1]
     if tags.edited or size[1] > size[0]:  # a viewer that turns a photo saves it with the tags of the unturned one
         text = message(t"It was edited after the flight and may be turned, so pos_err_m is large. Use the original.")
         remarks.append(Remark(text, logging.WARNING))

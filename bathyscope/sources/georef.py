@@ -124,7 +124,7 @@ class Georef:
 
     @property
     def centre(self) -> Array:
-        return np.array(self.size) / 2
+        return np.array([self.size[0] / 2, self.size[1] / 2])
 
     def steps_m(self, px: Array) -> Array:
         """Ground metres (east, north) of one step along a row and one down a column: shape (n, 2, 2)."""

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import simplejpeg
 from rasterio.io import DatasetReader
 
@@ -18,6 +19,6 @@ def decoded(path: Path, dataset: DatasetReader) -> Array | None:
     try:
         data = path.read_bytes()
         colours = COLOURS[simplejpeg.decode_jpeg_header(data)[2]]
-        return simplejpeg.decode_jpeg(data, colours, strict=True).transpose(2, 0, 1)
+        return np.asarray(simplejpeg.decode_jpeg(data, colours, strict=True)).transpose(2, 0, 1)
     except OSError, ValueError, KeyError:
         return None

@@ -73,7 +73,7 @@ class Raster(Source):
                 t"Cannot read {self.path}: it is cut off, damaged or not an image ({error.__cause__ or error})."
             ) from error
 
-    def _raw(
+    def stored(
         self, window: Rect, shape: tuple[int, int] | None = None, smooth: bool = False
     ) -> tuple[Array, Array | None]:
         """The chosen bands, and which pixels the file itself calls data."""
@@ -121,10 +121,10 @@ class Raster(Source):
         return [index for index, rgba in entries.items() if rgba[3] == 0]
 
     @cached_property
-    def _overview(self) -> tuple[Array, Array | None]:
+    def overview(self) -> tuple[Array, Array | None]:
         width, height = self.size
         step = max(1.0, (width * height) ** 0.5 / OVERVIEW_PX)
-        return self._raw((0, 0, width, height), (max(1, round(height / step)), max(1, round(width / step))))
+        return self.stored((0, 0, width, height), (max(1, round(height / step)), max(1, round(width / step))))
 
     @cached_property
     def _extremes(self) -> tuple[int, ...]:
@@ -144,13 +144,13 @@ class Raster(Source):
         for seen, (x, y) in enumerate([(0, 0), (width - 1, 0), (0, height - 1), (width - 1, height - 1)]):
             if max(found.values()) + 4 - seen < needed:
                 return None
-            corner, valid = self._raw((x, y, x + 1, y + 1))
+            corner, valid = self.stored((x, y, x + 1, y + 1))
             for value in found:
                 found[value] += bool(
                     (valid is None or valid.all()) and collar.is_fill(corner, value, tolerance // 4).all()
                 )
         value = max(found, key=lambda value: found[value])
-        return collar.find_collar(self._overview[0], value, tolerance, self.size) if found[value] >= needed else None
+        return collar.find_collar(self.overview[0], value, tolerance, self.size) if found[value] >= needed else None
 
     def _without_collar(self, bands: Array, valid: Array | None, window: Rect) -> Array | None:
         fill = None if self.collar is None else self.collar.covers(bands, window)
@@ -167,10 +167,10 @@ class Raster(Source):
                 min(width, width // 2 + 512),
                 min(height, height // 2 + 128),
             )
-            bands, valid = self._raw(window)
+            bands, valid = self.stored(window)
             if valid is None or valid.mean() > 0.1:
                 return bands.reshape(len(bands), -1)
-        bands, valid = self._overview
+        bands, valid = self.overview
         valid = self._without_collar(bands, valid, (0, 0, width, height))
         return bands.reshape(len(bands), -1) if valid is None else bands[:, valid]
 
@@ -182,7 +182,7 @@ class Raster(Source):
         x0, y0, x1, y1 = window
         shape = ((y1 - y0) // reduce, (x1 - x0) // reduce)
         by_gdal = reduce > 1 and not self._paletted and (self.has_overviews or reduce > 8)
-        bands, valid = self._raw(window, shape, smooth=True) if by_gdal else self._raw(window)
+        bands, valid = self.stored(window, shape, smooth=True) if by_gdal else self.stored(window)
         valid = self._without_collar(bands, valid, window)
         pixels = Pixels(self.colouring.apply(bands), None if valid is None or valid.all() else valid)
         if pixels.values.shape[:2] == shape:
@@ -195,7 +195,7 @@ class Raster(Source):
 
     def with_alpha(self) -> tuple[Array, Array]:
         """A small picture whole, and its opacity from 0 to 255. Black is a colour here, never a collar."""
-        bands, valid = self._raw((0, 0, *self.size))
+        bands, valid = self.stored((0, 0, *self.size))
         alpha = np.ones(bands.shape[1:]) if valid is None else valid
         alpha = alpha if self._alpha is None else self._dataset.read(self._alpha)
         return self.colouring.apply(bands), np.rint(alpha * (255 / max(1, alpha.max()))).astype(np.uint8)

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import NamedTuple, NotRequired, Protocol, Self, TypedDict
+from typing import Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict
 
 import shapely
 
@@ -14,6 +14,8 @@ from bathyscope.core.messages import Message
 from bathyscope.core.progress import Progress
 from bathyscope.jobs.common import ReadingSettings
 from bathyscope.sources.georef import Georef
+
+type ImageryKind = Literal["sonar", "aerial", "terrain", "photo"]
 
 
 @dataclass(frozen=True)
@@ -143,3 +145,4 @@ class Sensor:
     open: Callable[[Path, Reading], Source]
     recognises: Callable[[Path], bool] = _always  # whether a file in a folder, with such an ending, is one of its own
     prepare: Callable[[Path, Reading, Progress], object] | None = None  # slow work, cached, that `open` would else do
+    kind: ImageryKind | None = None  # None where only the pixels can tell

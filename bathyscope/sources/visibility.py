@@ -45,7 +45,7 @@ def _detail(grey: Array, valid: Array | None, cells: Array) -> Array:
         )
         share = _cell_means(inside, cells)
         octaves.append(_cell_means(edges * inside, cells) / np.where(share > 0.03, share, np.inf))
-    return np.array(octaves) / OF_WHITE_NOISE[:, None, None]
+    return np.asarray(octaves / OF_WHITE_NOISE[:, None, None])
 
 
 def grade(image: Array, valid: Array | None, enlarged: float = 1.0) -> Array:

@@ -47,6 +47,8 @@ def recipe(kitchen: Kitchen) -> Card:
     framing = {"gsd": GSD_M, "crop": 128, "visibility": 0.5}
     return replace(
         kitchen.train(samples, "disc", network="compact-light", augment="overhead", colour="colour", **framing),
+        title="Marker discs in aerial imagery",
+        imagery="aerial",
         notes=(
             "A disc of 1.1 m in orange and black quarters, on the bottom of clear, shallow water, seen from above at "
             "up to about 10 cm a pixel. Trained and measured on drawn discs only: no photo of a real submerged disc "

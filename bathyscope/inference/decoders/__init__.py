@@ -15,6 +15,7 @@ DECODERS: dict[str, Decoder] = {
     "yolo-obb-end2end": partial(yolo.end_to_end, oriented=True),
     "yolo-seg-end2end": partial(yolo.end_to_end, masks=True),
     "yolov5": yolo.with_objectness,
+    "yolov7-end2end": yolo.numbered_rows,
     "rtdetr": queries.rtdetr,
     "rtdetr-scores": queries.rtdetr_scores,
     "dfine": queries.finished,

@@ -16,7 +16,7 @@ def _best_class(normalised: Array, scores: Array, request: Request) -> Boxes:
 
 
 def rtdetr(request: Request) -> Boxes:
-    request.expect(request.first.shape[1], 6, "columns")
+    request.expect(request.first.shape[1], 6, t"columns")
     rows = request.first[request.first[:, 4] >= request.threshold]
     return Boxes(_in_pixels(rows, request), rows[:, 4], np.rint(rows[:, 5]))
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from string.templatelib import Template
 
 from bathyscope.core.boxes import Array, Boxes
 from bathyscope.errors import ModelError
@@ -15,12 +16,13 @@ class Request:
     threshold: float
     card: Card
     raw: bool = False  # every response, before suppression and without shapes
+    image: int = 0  # its place in the batch, for the layouts whose outputs have no batch axis
 
     @property
     def first(self) -> Array:
         return next(iter(self.outputs.values()))
 
-    def expect(self, found: int, wanted: int, what: str) -> None:
+    def expect(self, found: int, wanted: int, what: Template) -> None:
         if found != wanted:
             raise ModelError(
                 t"The model's output has {found} {what}, where the layout {self.card.layout} needs {wanted}. "
@@ -28,7 +30,7 @@ class Request:
             )
 
     def expect_classes(self, found: int) -> None:
-        self.expect(found, len(self.card.classes) or max(1, found), "class scores")
+        self.expect(found, len(self.card.classes) or max(1, found), t"class scores")
 
 
 Decoder = Callable[[Request], Boxes]

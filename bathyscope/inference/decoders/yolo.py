@@ -22,7 +22,7 @@ def _oriented(cxcywh: Array, angle: Array, score: Array, label: Array, raw: bool
 
 def _prototypes(request: Request) -> Array:
     found = [output for output in request.outputs.values() if output.ndim == 3]
-    request.expect(len(found), 1, "sets of mask prototypes")
+    request.expect(len(found), 1, t"sets of mask prototypes")
     return found[0]
 
 
@@ -69,12 +69,22 @@ def dense(request: Request, oriented: bool = False, masks: bool = False) -> Boxe
 
 
 def end_to_end(request: Request, oriented: bool = False, masks: bool = False) -> Boxes:
-    request.expect(request.first.shape[1], 6 + (len(_prototypes(request)) if masks else oriented), "columns")
+    request.expect(request.first.shape[1], 6 + (len(_prototypes(request)) if masks else oriented), t"columns")
     rows = request.first[request.first[:, 4] >= request.threshold]
     if oriented:
         return _oriented(rows, rows[:, 6], rows[:, 4], np.rint(rows[:, 5]), request.raw)
     boxes = Boxes(rows[:, :4], rows[:, 4], np.rint(rows[:, 5]))
     return _with_masks(boxes, rows[:, 6:], request) if masks and not request.raw else boxes
+
+
+def numbered_rows(request: Request) -> Boxes:
+    """Rows of image, corners, class and score. YOLO-NAS puts the score first: the class is the whole number."""
+    request.expect(request.first.shape[1], 7, t"columns")
+    rows = request.first[request.first[:, 0] == request.image]
+    label, score = rows[:, 5], rows[:, 6]
+    if (label != np.rint(label)).any():
+        label, score = score, label
+    return Boxes(rows[:, 1:5], score, label)[score >= request.threshold]
 
 
 def with_objectness(request: Request) -> Boxes:

@@ -34,3 +34,8 @@ def prepare_source(path: Path, reading: Reading, progress: Progress) -> None:
     sensor = sensors_by_ending().get(path.suffix.lower())
     if sensor and sensor.prepare:
         sensor.prepare(path, reading, progress)
+
+
+def needs_preparing(path: Path) -> bool:
+    sensor = sensors_by_ending().get(path.suffix.lower())
+    return sensor is not None and sensor.prepare is not None

@@ -13,7 +13,8 @@ from bathyscope.core.boxes import iou
 from bathyscope.core.pictures import save
 from bathyscope.generate.synthesis.lake import lake_with_discs
 from bathyscope.inference.model import Model
-from bathyscope.inference.runners import OpenVinoRunner, Runner
+from bathyscope.inference.runners.base import Runner
+from bathyscope.inference.runners.openvino_cpu import OpenVinoRunner
 from bathyscope.results.fields import pixel_boxes
 
 SIDE = 160

@@ -6,7 +6,8 @@ from kit import Shifting, detect, faultless, painted, write_raster
 
 from bathyscope import api
 from bathyscope.errors import SettingsError
-from bathyscope.inference import checks, predictor, runners
+from bathyscope.inference import checks, predictor
+from bathyscope.inference.runners.base import PLAIN
 from bathyscope.results.store import read_result
 from bathyscope.search import cluster
 
@@ -49,4 +50,4 @@ def test_a_fast_path_that_goes_wrong_on_a_worker_is_given_up(monkeypatch):
     with LocalCluster(n_workers=1, processes=False, protocol="tcp", host="127.0.0.1", dashboard_address=None) as local:
         raster = write_raster("a.tif", painted((500, 500), [(400, 400, 420, 420)]))
         stored = detect(raster, scheduler=local.scheduler_address)
-    assert (stored.candidates["px_xmin"].tolist(), stored.record["device"]) == ([400], runners.PLAIN)
+    assert (stored.candidates["px_xmin"].tolist(), stored.record["device"]) == ([400], PLAIN)

@@ -1,15 +1,13 @@
 import json
-import logging
 
 import numpy as np
+import onnx
 import pytest
 import shapely
-from kit import Shifting, detect, painted, save_model, write_raster
+from kit import detect, painted, save_model, write_raster
 
 from bathyscope import api
 from bathyscope.errors import ModelError
-from bathyscope.generate.synthesis.lake import lake_with_discs
-from bathyscope.inference import checks, predictor, runners
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.results.fields import pixel_boxes
@@ -89,66 +87,53 @@ def test_a_card_from_a_newer_release_is_refused():
         Card.from_json(json.dumps({"format": 99}))
 
 
-@pytest.fixture
-def any_job_is_large(monkeypatch, caplog):
-    monkeypatch.setattr(predictor, "SMALL_JOB", 0)
-    monkeypatch.setattr(checks, "is_faster", lambda *_: True)
-    caplog.set_level(logging.INFO, "bathyscope")
-    monkeypatch.setattr(logging.getLogger("bathyscope"), "propagate", True)
-
-
-def test_the_fast_path_gives_the_same_rows_every_time(any_job_is_large, monkeypatch):
-    raster = write_raster("lake.tif", lake_with_discs((1500, 1100), 20, seed=2)[0], transform=None, crs=None)
-    fast, again = (detect(raster, "bottom-disc") for _ in range(2))
-    monkeypatch.setattr(predictor, "SMALL_JOB", np.inf)
-    plain = detect(raster, "bottom-disc")
-    assert ("OpenVINO" in fast.record["device"], plain.record["device"]) == (True, runners.PLAIN)
-    assert pixel_boxes(fast.candidates).tolist() == pixel_boxes(again.candidates).tolist()
-    a, b = (
-        stored.candidates.rows(np.argsort(stored.candidates["px_xmin"].round(-1) + stored.candidates["px_ymin"] / 1e3))
-        for stored in (fast, plain)
+@pytest.mark.parametrize("order", [[0, 1], [1, 0]], ids=["yolov7", "yolo-nas"])
+def test_numbered_rows_need_no_layout(order):
+    rows = [[0, *CORNERS, *np.take([1, 0.9], order)], [0, 40, 40, 60, 60, *np.take([0, 0.8], order)]]
+    found = found_by(
+        constant({"o": [*rows, [1, 0, 50, 9, 60, 0, 0.7]]} if order[0] == 0 else {"o": rows}, {}), classes="a,b"
     )
-    assert a.centres() == pytest.approx(b.centres(), abs=0.25)
-    assert a["confidence"] == pytest.approx(b["confidence"], abs=0.02)
+    assert (pixel_boxes(found).tolist(), found["label"].tolist()) == ([CORNERS, [40, 40, 60, 60]], ["b", "a"])
 
 
-def test_a_fast_path_that_goes_wrong_on_real_objects_is_given_up(any_job_is_large, monkeypatch, caplog):
-    monkeypatch.setattr(predictor, "faster_ways", lambda model, *_: {"shifting": lambda: Shifting(model)})
-    stored = detect(write_raster("a.tif", painted((500, 500), [(400, 400, 420, 420)])))
-    assert "Running on shifting" in caplog.text and "Giving up shifting" in caplog.text
-    assert pixel_boxes(stored.candidates).tolist() == [[400, 400, 420, 420]]
+@pytest.mark.parametrize("field", ["ir_version", "opset"])
+def test_a_file_from_the_future_is_not_called_damaged(field):
+    model = onnx.load(constant({"o": padded([*CORNERS, 0.9, 1])}, NAMES))
+    if field == "opset":
+        model.opset_import[0].version = 99
+    else:
+        model.ir_version = 99
+    onnx.save(model, "new.onnx")
+    with pytest.raises(ModelError, match="is newer than ONNX Runtime"):
+        Model("new.onnx")
 
 
-def test_a_gpu_that_runs_out_of_memory_goes_on_with_half(monkeypatch):
-    """There is no GPU in the tests: the CPU's provider stands in for one, with an allocator that fails."""
-    model, images = Model("bottom-disc"), np.stack([lake_with_discs((96, 96), 1, seed)[0] for seed in range(8)])
-    runner, run, sizes = runners.GpuRunner(model, "CPUExecutionProvider", reduced=False), model.run, []
-
-    def limited(session, feed):
-        sizes.append(len(feed["images"]))
-        if sizes[-1] > 2:
-            raise ModelError("Failed to allocate memory")
-        return run(session, feed)
-
-    expected = runners.Runner(model)(images)[0]
-    monkeypatch.setattr(model, "run", limited)
-    assert runner(images)[0] == pytest.approx(expected, abs=1e-5)
-    assert sizes[:3] == [8, 4, 2]
-
-
-@pytest.mark.parametrize("kind", ["float", "float16", "uint8"])
-@pytest.mark.parametrize(
-    "shape, normalize", [("N, 3, H, W", "imagenet"), ("1, H, W, 3", "unit"), ("1, 3, H, W", "raw")]
-)
-def test_openvino_feeds_a_model_what_onnx_runtime_does(kind, shape, normalize):
+def suppressing(scores, floor, most, batch="1"):
+    """An export with NMS inside, of boxes side by side."""
+    corners = np.float32([[8 * n, 8, 8 * n + 6, 30] for n in range(len(scores))])
     text = f"""<ir_version: 8, opset_import: ["" : 13]>
-    m (int64[1, 2] orig_target_sizes, {kind}[{shape}] images) => (float[{shape}] fed, float[1, 2] size) {{
-        fed = Cast<to = 1>(images)
-        size = Cast<to = 1>(orig_target_sizes)
+    m (float[{batch}, 3, 64, 64] images) => (float[1, n, 6] found) {{
+        kept = NonMaxSuppression(corners, scores, most, iou, floor)
+        numbers = Gather<axis = 1>(kept, two)
+        found = Gather<axis = 1>(rows, numbers)
     }}"""
-    model = Model(save_model(text, {}, "m.onnx", {}), "yolo", "a", normalize)
-    fast, rng = runners.OpenVinoRunner(model, "f32"), np.random.default_rng(0)
-    for width in range(8, 13):  # the later ones share a graph of free size
-        images = rng.integers(0, 256, (1, 7, width, 3), np.uint8)
-        for ours, plain in zip(fast(images), runners.Runner(model)(images), strict=True):
-            assert ours == pytest.approx(plain, abs=3e-3)
+    constants = {"corners": corners[None], "scores": np.float32([[scores]]), "most": [most], "two": 2}
+    constants |= {"iou": np.float32([0.7]), "floor": np.float32([floor])}
+    constants["rows"] = np.float32(np.c_[corners, scores, np.zeros(len(scores))])[None]
+    return save_model(text, constants, "m.onnx", NAMES | {"end2end": "True"})
+
+
+def test_a_threshold_inside_the_graph_is_named(said):
+    assert len(found_by(suppressing([0.9, 0.15], 0.3, 300), confidence=0.5)) == 1
+    assert "drops every score" not in said.text and "at most" not in said.text
+    assert len(found_by("m.onnx", confidence=0.1)) == 1
+    assert "drops every score under 0.3" in said.text
+
+
+def test_a_tile_that_fills_the_graphs_list_is_named(said):
+    assert len(found_by(suppressing([0.9, 0.8, 0.7, 0.6], 0.25, 3))) == 3
+    assert "at most 3 boxes a tile, and that was reached in 1 tile." in said.text
+
+
+def test_a_graph_that_suppresses_gets_one_tile_at_a_time():
+    assert Model(suppressing([0.9], 0.25, 300, batch="N")).batch == 1
