@@ -23,7 +23,7 @@ from bathyscope.errors import DatasetError
 from bathyscope.inference import runtimes
 from bathyscope.jobs.common import DatasetWriting
 from bathyscope.jobs.spec import Result
-from bathyscope.vector.tables import read_table
+from bathyscope.vector.delimited import read_table
 
 PREVIEW_FILE, PREVIEWED = "preview.png", 24
 
@@ -80,7 +80,7 @@ def _files_of_dataset(root: Path) -> set[Path]:
     """The images and labels that Bathyscope wrote there, by its manifest."""
     if not (root / FACTS_FILE).is_file() or not (root / MANIFEST_FILE).is_file():
         return set()
-    table = read_table(root / MANIFEST_FILE, lambda names: names[:1] == ["image"])
+    table = read_table(root / MANIFEST_FILE, lambda header: [0] if header[:1] == ["image"] else [])
     images = [Path(name) for name in table.cells(0)] if table else []
     images = [image for image in images if image.parts[:1] == ("images",) and ".." not in image.parts]
     labels = [Path(kind, *image.parts[1:]).with_suffix(".txt") for image in images for kind in ("labels", "ignore")]

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from bathyscope.core.messages import get_logger
+from bathyscope.core.messages import get_logger, plural
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.errors import DatasetError
 
@@ -62,9 +62,14 @@ def split(dataset: Dataset, validation: float, test: float = 0.0, seed: int = 0)
     ]
     trained = {sample.site for sample in samples if sample.split == "train"}
     if leaking := sorted({sample.site for sample in samples if sample.split != "train"} & trained):
+        count, first = len(leaking), leaking[0]
         log.warning(
-            t"The dataset's own split seems to put {len(leaking)} sites on both sides, such as {leaking[0]}. Its "
-            t"scores may flatter.",
+            plural(
+                count,
+                t"The dataset's own split seems to put the site {first} on both sides. Its scores may flatter.",
+                t"The dataset's own split seems to put {count:,} sites on both sides, such as {first}. Its scores may "
+                t"flatter.",
+            )
         )
     return dataset.only(samples)
 

@@ -10,7 +10,7 @@ import yaml
 
 from bathyscope.core.files import write_json
 from bathyscope.datasets.exact import ExactLabels, write_exact
-from bathyscope.datasets.folder import image_size
+from bathyscope.datasets.frames import frame_of
 from bathyscope.datasets.reading import FACTS_FILE, FLAGS, FORMAT_VERSION, MANIFEST_FILE
 from bathyscope.datasets.sample import Dataset, Label, Sample
 from bathyscope.vector.tables import write_csv
@@ -47,11 +47,11 @@ def _write_yolo(samples: list[Sample], classes: tuple[str, ...], root: Path) -> 
     oriented = Dataset(samples, classes).oriented
     exact: ExactLabels = {}
     for sample in samples:
-        size = image_size(sample.path)
+        frame = frame_of(sample.path)
         lines: dict[str, list[str]] = {"labels": []}
-        for item in sample.labels:
+        for item in frame.to_upright(sample.labels):
             kind, index = ("ignore", 0) if item.name is None else ("labels", classes.index(item.name))
-            coordinates = _yolo_coordinates(item, size, oriented)
+            coordinates = _yolo_coordinates(item, frame.upright_size, oriented)
             lines.setdefault(kind, []).append(f"{index} {coordinates}\n")
             if oriented:
                 exact.setdefault(sample.path.stem, {})[coordinates] = item
@@ -71,7 +71,8 @@ def _write_coco(samples: list[Sample], classes: tuple[str, ...], root: Path) -> 
         images: list[dict[str, object]] = []
         annotations: list[dict[str, object]] = []
         for image_id, sample in enumerate((sample for sample in samples if sample.split == split), 1):
-            width, height = image_size(sample.path)
+            frame = frame_of(sample.path)
+            width, height = frame.upright_size
             images.append(
                 {
                     "id": image_id,
@@ -80,9 +81,13 @@ def _write_coco(samples: list[Sample], classes: tuple[str, ...], root: Path) -> 
                     "height": height,
                 }
             )
-            for item in sample.labels:
+            for item in frame.to_upright(sample.labels):
                 name, (x0, y0, x1, y1) = item.name, item.box
-                box = {"bbox": [x0, y0, x1 - x0, y1 - y0], "area": (x1 - x0) * (y1 - y0), "iscrowd": int(name is None)}
+                box: dict[str, object] = {
+                    "bbox": [x0, y0, x1 - x0, y1 - y0],
+                    "area": (x1 - x0) * (y1 - y0),
+                    "iscrowd": int(name is None),
+                }
                 if item.corners:
                     box["segmentation"] = [item.corners]
                 category = 1 if name is None else classes.index(name) + 1

@@ -16,7 +16,7 @@ from bathyscope.jobs.evaluation import EvaluateSettings
 from bathyscope.results.fields import pixel_boxes
 from bathyscope.results.store import Stored
 from bathyscope.sources.placing import comparable
-from bathyscope.vector.labels import class_column
+from bathyscope.vector.labels import CLASS_FIELDS, class_column
 from bathyscope.vector.layer import Layer, texts
 
 log = get_logger(__name__)
@@ -92,7 +92,7 @@ def of_layers(stored: Stored, truth: Layer, settings: EvaluateSettings) -> Trial
     truth, true_xyxy, true_shapes = truth.rows(inside), every_xyxy[inside], true_shapes[inside]
     found_names, found_label = numbered(class_column(candidates, None))
     true_names, true_label = numbered(class_column(truth, settings.label_field))
-    if truth.find(settings.label_field or "label") is None:  # any class may find an object of no class
+    if not settings.label_field and truth.find(*CLASS_FIELDS) is None:  # any class may find an object of no class
         found_names, found_label = true_names or found_names[:1], found_label * 0
     classes, numbers = shared_classes(tuple(true_names), found_names)
     sites, true_site, found_site = _sites(truth, settings.site_field, true_xyxy, found_xyxy)

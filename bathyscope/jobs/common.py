@@ -15,7 +15,7 @@ SEED = Advanced("Random seed", "The same seed gives the same draws.", minimum=0)
 DATASET = Option(
     "Labelled images", "Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.", "dataset", positional=True
 )
-LABEL_FIELD = Advanced("Class field", "The field that holds the class. Default: label.")
+LABEL_FIELD = Advanced("Class field", "The field that holds the class. Default: label, class, category or species.")
 VALIDATION = Advanced(
     "Share for validation", "Whole sites are held out, to about this share of the labels.", minimum=0, maximum=0.9
 )

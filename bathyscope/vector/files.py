@@ -52,7 +52,7 @@ def read_layer(source: str | Path, crs: str | None = None, prefer: str | None = 
     if not path.exists():
         raise TableError(t"{path} does not exist.")
     if path.suffix.lower() in (".csv", ".tsv", ".txt"):
-        layer = read_csv_layer(path)
+        layer = read_csv_layer(path, parse_crs(crs) if crs else None)
     else:
         try:
             meta, _, wkb, values = pyogrio.raw.read(path, name or _only_layer(path, prefer), force_2d=True)

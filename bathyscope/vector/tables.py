@@ -1,154 +1,145 @@
-"""CSV as people save it, and CSV that a spreadsheet cannot mistake for formulas."""
+"""A CSV of positions as a layer, and CSV that a spreadsheet cannot mistake for formulas."""
 
 import csv
-import io
 import re
-from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
-from functools import partial
-from itertools import islice
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import shapely
+from pyproj import CRS
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.geodesy import WGS84
-from bathyscope.core.messages import get_logger
+from bathyscope.core.text import match_key
 from bathyscope.errors import TableError
-from bathyscope.vector.coordinates import parse_degrees, parse_number
+from bathyscope.vector.degrees import axis_columns, read_degrees
+from bathyscope.vector.delimited import NO_VALUE, Table, column_named, folded, read_table
+from bathyscope.vector.headings import position_columns
 from bathyscope.vector.layer import Layer
 
-log = get_logger(__name__)
-csv.field_size_limit(2**30)  # a shoreline as WKT is one long cell
-
 FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r")
-UNITS = r"(?:d?ddm?|dms?|dec|decimal|deg|degrees|wgs84|gps|m|ft|utm|coord|coordinate|point|[nsew])*"
-ROLES = {
-    "wkt": r"wkt|wktgeom|geometry|geom|thegeom",
-    "lon": rf"{UNITS}(?:lon|lng|long|longitude){UNITS}",
-    "lat": rf"{UNITS}(?:lat|latitude){UNITS}",
-    "x": rf"(?:point|utm)?(?:x|e|east|easting){UNITS}",
-    "y": rf"(?:point|utm)?(?:y|n|north|northing){UNITS}",
-}
 
 
-@dataclass(frozen=True)
-class Table:
-    path: Path
-    header: list[str]
-    rows: list[list[str]]
-    lines: list[int]
-
-    def cells(self, column: int) -> list[str]:
-        return [row[column] if column < len(row) else "" for row in self.rows]
-
-    def numbers(self, column: int, parse: Callable[[str], float] = parse_number) -> Array:
-        """NaN for an empty cell."""
-        values = np.full(len(self.rows), np.nan)
-        for index, cell in enumerate(self.cells(column)):
-            try:
-                values[index] = parse(cell) if cell.casefold() not in ("", "na", "n/a", "null", "nan", "-") else np.nan
-            except ValueError as error:
-                raise TableError(
-                    t"{self.path}, line {self.lines[index]}: {self.header[column]} is {cell!r}, and {error}. "
-                    t"Correct that cell."
-                ) from None
-        return values
-
-
-def folded(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name).casefold()
-
-
-def read_table(path: Path, is_header: Callable[[list[str]], bool]) -> Table | None:
-    """The separator and the header row are those that give the wanted columns. `is_header` gets folded names."""
-    from ftfy import guess_bytes  # slow to import, and most runs read no table
-
-    text = guess_bytes(path.read_bytes())[0].removeprefix("\N{BYTE ORDER MARK}")
-    for separator in ",;\t|":
-        reader = csv.reader(io.StringIO(text, newline=None), delimiter=separator, skipinitialspace=separator != "\t")
-        header = next((row for row in islice(reader, 100) if is_header([folded(cell) for cell in row])), None)
-        if header is None:
-            continue
-        header, rows, lines = [cell.strip() for cell in header], [], []
-        for row in reader:
-            cells = [cell.strip() for cell in row]
-            if any(cells[len(header) :]):
-                raise TableError(
-                    t"{path}, line {reader.line_num} has more cells than the header. "
-                    t"Put quotes around a cell that holds {separator!r}."
-                )
-            if any(cells) and cells != header and not cells[0].startswith("# "):
-                rows.append(cells)
-                lines.append(reader.line_num)
-        return Table(path, header, rows, lines)
-    return None
-
-
-def _roles(names: list[str]) -> dict[str, list[int]]:
-    found = {
-        role: [i for i, name in enumerate(names) if re.fullmatch(pattern, name)] for role, pattern in ROLES.items()
-    }
-    pairs = [group for group in (("wkt",), ("lon", "lat"), ("x", "y")) if all(found[role] for role in group)]
-    return {role: found[role] for group in pairs for role in group}
-
-
-def _coordinate(table: Table, columns: list[int], parse: Callable[[str], float]) -> Array:
-    values = table.numbers(columns[0], parse)
-    if re.search(r"[\W_][SW]\W*$", table.header[columns[0]]):  # as in "Longitude (W)"
-        values = -np.abs(values)
-    for other in columns[1:]:
-        if (np.abs(np.abs(table.numbers(other, parse)) - np.abs(values)) > 1e-3).any():
-            raise TableError(
-                t"{table.path}: {table.header[columns[0]]} and {table.header[other]} disagree. Keep one of them."
-            )
-    return values
-
-
-def read_csv_layer(path: Path) -> Layer:
-    table = read_table(path, lambda names: bool(_roles(names)))
-    if table is None:
-        raise TableError(t"{path} has no header row with longitude and latitude, x and y, or WKT.")
-    roles = _roles([folded(name) for name in table.header])
-    if "wkt" in roles:
-        cells = table.cells(roles["wkt"][0])
-        geometry = shapely.from_wkt([cell or None for cell in cells], on_invalid="ignore")
-        if broken := [
-            line for line, cell, shape in zip(table.lines, cells, geometry, strict=True) if cell and shape is None
-        ]:
-            raise TableError(t"{path}, line {broken[0]}: the geometry is not valid WKT.")
-    else:
-        if "lon" in roles:
-            x = _coordinate(table, roles["lon"], partial(parse_degrees, hemispheres="EW"))
-            y = _coordinate(table, roles["lat"], partial(parse_degrees, hemispheres="NS"))
-        else:
-            x, y = (_coordinate(table, roles[role], parse_number) for role in ("x", "y"))
-        geometry = np.where(np.isnan(x + y), None, shapely.points(x, y))
-    columns = {
-        name or f"column_{index + 1}": np.array([_unguarded(cell) or None for cell in table.cells(index)], object)
-        for index, name in enumerate(table.header)
-        if index not in roles.get("wkt", ())
-    }
-    return Layer(geometry, columns, WGS84 if "lon" in roles and "wkt" not in roles else None, str(path))
+def _key_columns(header: list[str]) -> list[int]:
+    found = position_columns(header)
+    for group in (("lon", "lat"), ("x", "y"), ("wkt",)):
+        if keys := [columns[0] for axis, columns in found.items() if axis in group]:
+            return keys
+    return []
 
 
 def _unguarded(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS) else cell
 
 
-def _cell(value: object) -> object:
+def _attributes(table: Table, without: Iterable[int] = ()) -> dict[str, Array]:
+    """The columns as text. One with no name, or with the name of another, is told apart by its number."""
+    columns: dict[str, Array] = {}
+    for index in sorted(set(range(len(table.header))) - set(without)):
+        name = table.header[index]
+        if not name or match_key(name) in map(match_key, columns):
+            name = f"{name or 'column'}_{index + 1}"
+        columns[name] = np.array([_unguarded(cell) or None for cell in table.cells(index)], object)
+    return columns
+
+
+def _points(x: Array, y: Array) -> Array:
+    geometry = np.asarray(shapely.points(x, y), object)
+    geometry[np.isnan(x + y)] = None
+    return geometry
+
+
+def wkt_shapes(table: Table, column: int) -> Array:
+    """None for an empty cell."""
+    cells = np.array([None if cell.casefold() in NO_VALUE else cell for cell in table.cells(column)], object)
+    shapes = np.asarray(shapely.force_2d(shapely.from_wkt(cells, on_invalid="ignore")), object)
+    for row, cell, shape in zip(table.rows, cells, shapes, strict=True):
+        if cell and shape is None:
+            raise TableError(t"{table.path}, line {row.line}: the geometry is not valid WKT. Correct that cell.")
+    return shapes
+
+
+def _in_degrees(table: Table, crs: CRS | None) -> Layer:
+    axes = axis_columns(table)
+    degrees = {axis: read_degrees(table, axis, columns) for axis, columns in axes.items()}
+    datums = {said.datum for columns in axes.values() for said in columns.degrees.values()} - {""}
+    if crs is None or not crs.is_geographic:
+        crs = WGS84
+        if datums:
+            raise TableError(t"{table.path} gives its positions in {min(datums)}. Pass that CRS as --table-crs.")
+    # A later reader of the columns must not take a part of a position for the whole.
+    replaced: list[int] = []
+    decimal: dict[str, Array] = {}
+    for axis, columns in axes.items():
+        if columns.parts or any(folded(table.header[column]) == axis for column in columns.degrees):
+            replaced += [*columns.degrees, *columns.parts]
+            decimal[axis] = np.array(
+                [None if np.isnan(value) else repr(value) for value in degrees[axis].tolist()], object
+            )
+    geometry = _points(degrees["lon"], degrees["lat"])
+    layer = Layer(geometry, _attributes(table, replaced), crs, str(table.path))
+    return layer.with_columns(**decimal) if crs == WGS84 else layer
+
+
+def _check_plane(table: Table, columns: list[int], crs: CRS | None) -> None:
+    """Refuses a table that says that one CRS cannot hold for all its numbers."""
+    zone = column_named(table.header, "utmzone", "zoneutm", "zone")
+    zones = {re.sub(r"\D", "", cell) for cell in table.cells(zone) if cell} if zone is not None else set()
+    if len(zones) > 1 and crs is not None and crs.utm_zone and crs.utm_zone[:-1] in zones:
+        raise TableError(t"{table.path} has positions in several UTM zones. Save a table for each zone.")
+    in_feet = [table.header[column] for column in columns if folded(table.header[column]).endswith(("ft", "feet"))]
+    if in_feet and crs is not None and crs.axis_info[0].unit_name == "metre":
+        raise TableError(t"{table.path}: {in_feet[0]} is in feet, but --table-crs is in metres. Pass the CRS in feet.")
+
+
+def _in_plane(table: Table, x_columns: list[int], y_columns: list[int], crs: CRS | None) -> Layer:
+    _check_plane(table, x_columns + y_columns, crs)
+    values = dict(zip(x_columns + y_columns, table.numbers(x_columns + y_columns), strict=True))
+    for first, *others in (x_columns, y_columns):
+        for other in others:
+            if (np.abs(values[other] - values[first]) > 1e-3).any():
+                one, two = table.header[first], table.header[other]
+                raise TableError(t"{table.path}: {one} and {two} disagree. Keep one of them.")
+    return Layer(_points(values[x_columns[0]], values[y_columns[0]]), _attributes(table), None, str(table.path))
+
+
+def read_csv_layer(path: Path, crs: CRS | None = None) -> Layer:
+    """Positions come from WKT, or else from longitude and latitude, or else from x and y.
+
+    `crs` is the one that the user gives for tables. Longitude and latitude are in it if it is geographic.
+    """
+    table = read_table(path, _key_columns)
+    found = position_columns(table.header) if table else {}
+    if table is None or not found:
+        raise TableError(
+            t"{path} has no header row with longitude and latitude, x and y, or WKT. Name its columns so, "
+            t"as in name,lon,lat."
+        )
+    if "wkt" in found and (len(found) == 1 or any("(" in cell for cell in table.cells(found["wkt"][0]))):
+        return Layer(wkt_shapes(table, found["wkt"][0]), _attributes(table, found["wkt"]), None, str(path))
+    if "lon" in found:
+        return _in_degrees(table, crs)
+    return _in_plane(table, found["x"], found["y"], crs)
+
+
+def _cell(value: object, whole: bool = False) -> object:
     if isinstance(value, str):
         return "'" + value if value.startswith(FORMULA_STARTS) else value
-    return "" if value is None or value != value else int(value) if isinstance(value, bool) else value
+    if value is None or value != value:
+        return ""
+    if isinstance(value, bool) or (whole and isinstance(value, float)):
+        return int(value)
+    return value
 
 
-def write_csv(path: Path, columns: Mapping[str, Iterable[Any]], whole: tuple[str, ...] = ()) -> None:
+def write_csv(path: Path, columns: Mapping[str, Iterable[object]], whole: tuple[str, ...] = ()) -> None:
     """`whole` names number columns to be written as integers."""
-    columns = {**columns, **{name: [None if v != v else int(v) for v in columns[name]] for name in whole}}
+    cells = [
+        [_cell(value, name in whole) for value in (values.tolist() if isinstance(values, np.ndarray) else values)]
+        for name, values in columns.items()
+    ]
     with path.open("w", newline="", encoding="utf-8") as file:
         writer = csv.writer(file)
         writer.writerow(map(_cell, columns))
-        lists = [values.tolist() if isinstance(values, np.ndarray) else values for values in columns.values()]
-        writer.writerows(map(_cell, row) for row in zip(*lists, strict=True))
+        writer.writerows(zip(*cells, strict=True))
