@@ -404,7 +404,7 @@ def evaluate(
     model: A model to run on the imagery or the labelled images.
     imagery: What the model is run on, where the truth is a layer.
     baseline: Another model or layer of candidates, for a paired comparison.
-    label_field: The field that holds the class. Default: label.
+    label_field: The field that holds the class. Default: label, class, category or species.
     site_field: Intervals draw whole sites. Default: site, or else map squares.
     table_crs: The CRS of a layer that names none, such as a CSV of eastings and northings.
     seed: The same seed gives the same draws.
@@ -613,7 +613,7 @@ def chips(
     mask: Where every object has been labelled. Default: the whole raster.
     size: Default: 640, or less for a small raster.
     point_size: Or a field size_m in the layer.
-    label_field: The field that holds the class. Default: label.
+    label_field: The field that holds the class. Default: label, class, category or species.
     overlap: As a share of a chip.
     visibility: A label of which less is in view is ignored there.
     empty: At most this share of the chips holds no label.
