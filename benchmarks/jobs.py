@@ -108,8 +108,6 @@ def others() -> None:
                 "--output",
                 "heat.tif",
             ),
-            "followup, 200 candidates": ("followup", f"found-{count}.gpkg", "--output", "plan.gpx"),
-            "report, 200 candidates": ("report", f"found-{count}.gpkg", "--imagery", raster, "--output", "report.html"),
         }
         bathyscope("demo", "--output", "../demo")
         for name, words in commands.items():

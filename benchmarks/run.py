@@ -5,11 +5,22 @@ ONLY=huge searches 10 Gpx. It needs 28 GB of disk, so it runs only when it is na
 
 import sys
 
+import handover
 import jobs
 import search
 from measure import WORK
 
-PARTS = (search.peers, search.small, search.merging, search.scale, search.huge, jobs.evaluate, jobs.others, jobs.qgis)
+PARTS = (
+    search.peers,
+    search.small,
+    search.merging,
+    search.scale,
+    search.huge,
+    jobs.evaluate,
+    jobs.others,
+    handover.handover,
+    jobs.qgis,
+)
 
 if __name__ == "__main__":
     WORK.mkdir(parents=True, exist_ok=True)
