@@ -28,7 +28,7 @@ from bathyscope.results.store import (
 )
 from bathyscope.search.results import SourceResult
 from bathyscope.search.settings import load_model, read_extent, read_mask
-from bathyscope.search.survey import Converted, Survey
+from bathyscope.search.survey import Survey
 from bathyscope.sources.inputs import list_images
 from bathyscope.sources.placing import comparable
 from bathyscope.vector import geopackage
@@ -167,8 +167,8 @@ def run(settings: DetectSettings, progress: Progress) -> DetectResult:
         if coverage_file(output).exists() and not settings.overwrite:
             raise OutputError(t"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
         survey = Survey(settings, load_model(settings), settings.confidence)
-        images = [p for p in list_images(settings.input) if not p.match(f"{output.stem}.*.xtf.tif")]
-        survey.plan(images, read_mask(settings), read_extent(settings), converted := Converted(draft))
+        images = list_images(settings.input)
+        survey.plan(images, read_mask(settings), read_extent(settings))
         if settings.min_passes > len(survey.plans):
             raise SettingsError(
                 t"--min-passes is {settings.min_passes}, but there are only {len(survey.plans)} inputs."
@@ -182,7 +182,7 @@ def run(settings: DetectSettings, progress: Progress) -> DetectResult:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
             result = _summary(candidates, coverage, survey, settings)
             record = _record(survey, found, settings, candidates, draft)
-            result |= _to_show(candidates, found, [output.with_name(image.name) for image in converted.images])
+            result |= _to_show(candidates, found, [])
             if settings.counts:
                 _write_counts(drafts["counts"], parts, found, survey.model.card.classes)
             if settings.coverage:

@@ -30,11 +30,11 @@ def cache_folder(name: str) -> Path:
     return folder
 
 
-def forget_old(folder: Path) -> None:
-    """Delete the files of a cache folder that were last written over a month ago."""
+def forget_old(folder: Path, kept_for_s: float = KEPT_FOR_S) -> None:
+    """Delete the files of a cache folder that were last written longer ago than this."""
     for file in folder.iterdir():
         with suppress(OSError):  # another run may be at it too
-            if file.stat().st_mtime < time.time() - KEPT_FOR_S:
+            if file.stat().st_mtime < time.time() - kept_for_s:
                 file.unlink()
 
 

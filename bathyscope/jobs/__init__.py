@@ -9,12 +9,12 @@ from bathyscope.jobs.library import MODELS
 from bathyscope.jobs.search import DETECT, INSPECT
 from bathyscope.jobs.selfcheck import DEMO, DOCTOR
 from bathyscope.jobs.simulation import SIMULATE
-from bathyscope.jobs.sonar import XTF
+from bathyscope.jobs.sonar import MOSAIC, WATERFALL
 from bathyscope.jobs.spec import Job
 from bathyscope.jobs.training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
 
 GROUPS: dict[str, tuple[Job[Any, Any], ...]] = {
-    "Search": (DETECT, XTF, MODELS, INSPECT),
+    "Search": (DETECT, MOSAIC, WATERFALL, MODELS, INSPECT),
     "Follow up": (FOLLOWUP, LINES, REPORT),
     "Train": (TRAIN, RETRAIN, STUDY),
     "Evaluate": (EVALUATE, STRESS, QUALITY, EXPLAIN, GRADCAM),

@@ -56,6 +56,50 @@ class ReadingSettings(ImageSettings):
 
 
 @dataclass(frozen=True, kw_only=True)
+class SonarSettings:
+    """How side-scan recordings are read."""
+
+    frequency: Annotated[
+        str | None,
+        Advanced(
+            "Sonar frequency",
+            "Which of several to use: low, high or a number of kHz. Default: what suits the model, or else low.",
+        ),
+    ] = None
+    layback: Annotated[
+        float | None,
+        Advanced(
+            "Layback (m)",
+            "How far the towfish was behind the ship. Default: its recorded position, or else the recorded layback.",
+            minimum=0,
+            maximum=10_000,
+        ),
+    ] = None
+    offset_forward: Annotated[
+        float,
+        Advanced(
+            "Transducer ahead of the GPS (m)", "Negative where it is astern of the antenna.", minimum=-500, maximum=500
+        ),
+    ] = 0.0
+    offset_starboard: Annotated[
+        float,
+        Advanced("Transducer to starboard of the GPS (m)", "Negative where it is to port.", minimum=-500, maximum=500),
+    ] = 0.0
+    swap_sides: Annotated[
+        bool, Advanced("Swap port and starboard", "For a transducer that is mounted or wired the other way round.")
+    ] = False
+    sample_size: Annotated[
+        float | None,
+        Advanced(
+            "Range of a Humminbird sample (m)",
+            "These files do not record it. Default: 0.019.",
+            minimum=0.002,
+            maximum=0.2,
+        ),
+    ] = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class ModelFacts:
     """What a model's file may not say about it."""
 

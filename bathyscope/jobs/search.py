@@ -4,15 +4,24 @@ from dataclasses import dataclass
 from typing import Annotated, Literal, NotRequired
 
 from bathyscope.core.conventions import VECTOR_ENDINGS
-from bathyscope.jobs.common import MASK, MODEL, TABLE_CRS, ModelFacts, Overwriting, ReadingSettings, SearchSettings
+from bathyscope.jobs.common import (
+    MASK,
+    MODEL,
+    TABLE_CRS,
+    ModelFacts,
+    Overwriting,
+    ReadingSettings,
+    SearchSettings,
+    SonarSettings,
+)
 from bathyscope.jobs.spec import Advanced, Job, Option, Result, Written
 
 
 @dataclass(frozen=True, kw_only=True)
-class DetectSettings(SearchSettings, Overwriting):
+class DetectSettings(SearchSettings, SonarSettings, Overwriting):
     input: Annotated[
         tuple[str, ...],
-        Option("Imagery", "Rasters, side-scan recordings in XTF, or folders of images.", "raster", positional=True),
+        Option("Imagery", "Rasters, side-scan recordings, or folders of either.", "raster", positional=True),
     ]
     model: Annotated[str, MODEL]
     mask: Annotated[str | None, MASK] = None

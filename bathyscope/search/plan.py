@@ -28,6 +28,7 @@ MAX_ENLARGEMENT, MAX_REDUCTION = 10, 200
 SAME_SIZE = 0.02
 MOST_FITTED_TILES = 20_000
 TILE_COST_PX = 20_000  # what handling one more tile costs, in pixels searched
+FINE_GSD_M, HIGHEST_KHZ = 0.05, 2000.0
 USEFUL_ENLARGEMENT, SMALLEST_LEVEL_PX = 3, 48
 
 
@@ -63,14 +64,19 @@ class Plan:
     measure: Callable[[Boxes], Mapping[str, Array]] | None = None
 
 
+def _suited_khz(card: Card) -> float | None:
+    """A model for small things, whose card names no sonar frequency, gets the highest that a recording holds."""
+    return card.frequency_khz or (HIGHEST_KHZ if card.gsd_m and card.gsd_m <= FINE_GSD_M else None)
+
+
 def reading_for(model: Model, settings: ReadingSettings, gsd_m: float | None = None) -> Reading:
     """What the user leaves open comes from the model's card."""
-    card = model.card
+    card, reading = model.card, Reading.of(settings, model.channels)
     return replace(
-        Reading.of(settings, model.channels),
+        reading,
         bands=settings.bands or card.bands,
         model_gsd_m=gsd_m or card.gsd_m,
-        model_frequency_khz=card.frequency_khz,
+        sonar=replace(reading.sonar, suited_khz=_suited_khz(card)),
     )
 
 

@@ -5,7 +5,7 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import fields, replace
 from pathlib import Path
 
 import numpy as np
@@ -31,7 +31,6 @@ from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.inputs import short_names
 from bathyscope.sources.placing import as_area
 from bathyscope.sources.sensors import open_source, prepare_source
-from bathyscope.sources.source import Reading, Source
 from bathyscope.sources.stamps import stamp
 from bathyscope.vector.layer import Layer
 
@@ -102,7 +101,6 @@ class Survey:
         images: list[Path],
         mask: Layer | None = None,
         extent: Layer | None = None,
-        drafts: Converted | None = None,
         gsd_of: Mapping[Path, float] | None = None,
         progress: Progress = quiet,
     ) -> None:
@@ -115,12 +113,12 @@ class Survey:
             progress(index / len(images))
             try:
                 prepare_source(image, reading, part_of(progress, index, len(images)))
-                with gdal_settings(), self._open(image, reading, drafts) as source:
+                with gdal_settings(), open_source(image, reading) as source:
                     if extent is not None:
                         areas.append(replace(extent, crs=extent.crs or source.georef.crs))
                         extent = None
                     plan = plan_input(source, name, self.model.card, self.tiling, self.settings.gsd, areas)
-                    files = [image] if source.path != image else source.files
+                    files = source.files
                     if stamps := source.made_from:
                         made_from[name] = stamps
             except (ImageryError, LimitError) as error:
@@ -139,11 +137,6 @@ class Survey:
             raise SettingsError(t"The area to search ({what}) misses the imagery altogether. Check the CRS of both.")
         self.plans = _without_mere_pictures(self.plans, made_from)
         _log_remarks(self.plans)
-
-    def _open(self, image: Path, reading: Reading, drafts: Converted | None) -> Source:
-        if image.suffix.lower() != ".xtf" or drafts is None:
-            return open_source(image, reading)
-        return open_source(drafts.convert(image, reading.crs), replace(reading, crs=None))
 
     @contextmanager
     def searched(self, progress: Progress, whole: bool = False) -> Iterator[list[SourceResult]]:
@@ -182,19 +175,3 @@ class Survey:
             parts.append(describe_boxes(boxes, origin, crs, as_points, spread_px=boxes.spread, extra=extra))
             coverage.append(describe_coverage(one.zones.parts(), plan.name, plan.georef, crs))
         return parts, Layer.joined(coverage)
-
-
-@dataclass
-class Converted:
-    """Side-scan recordings become GeoTIFFs beside the result, so that the analyst can see what was searched."""
-
-    draft: Path
-    images: list[Path] = field(default_factory=list)
-
-    def convert(self, recording: Path, crs: str | None) -> Path:
-        from bathyscope.sources.sonar.sidescan import convert
-
-        image = self.draft.with_name(f"{self.draft.stem}.{len(self.images) + 1}.{recording.stem}.xtf.tif")
-        convert(recording, image, crs=crs)
-        self.images.append(image)
-        return image

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from bathyscope.errors import ImageryError
 from bathyscope.sources.sensors import UNREAD_ENDINGS, sensors_by_ending
+from bathyscope.sources.sensors.sidescan import SIDE_SCAN
 
 HIDDEN_FOLDERS = (".", "__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+found")
 
@@ -65,6 +66,20 @@ def list_images(inputs: Iterable[str | Path]) -> list[Path]:
             raise ImageryError(t"{path} does not exist.")
         images += _images_in(path) if path.is_dir() else [path]
     return list({image.resolve(): image for image in images}.values())
+
+
+def list_recordings(inputs: Iterable[str | Path]) -> list[Path]:
+    """The files that are given, and the side-scan recordings in the folders that are."""
+    recordings: list[Path] = []
+    for path in map(Path, inputs):
+        if not path.is_dir():
+            recordings.append(path)
+            continue
+        found = [file for file in files_in(path) if file.suffix.lower() in SIDE_SCAN.endings and _is_imagery(file)]
+        if not found:
+            raise ImageryError(t"{path} holds no side-scan recordings. Looked for DAT, SL2, SL3, JSF and XTF files.")
+        recordings += found
+    return list({path.resolve(): path for path in recordings}.values())
 
 
 def short_names(images: list[Path]) -> list[str]:

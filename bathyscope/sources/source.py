@@ -2,9 +2,9 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
-from typing import Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict
+from typing import Any, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict
 
 import shapely
 
@@ -12,10 +12,36 @@ from bathyscope.core.boxes import Array, Boxes, Rect
 from bathyscope.core.geodesy import parse_crs
 from bathyscope.core.messages import Message
 from bathyscope.core.progress import Progress
-from bathyscope.jobs.common import ReadingSettings
+from bathyscope.jobs.common import ReadingSettings, SonarSettings
 from bathyscope.sources.georef import Georef
 
 type ImageryKind = Literal["sonar", "aerial", "terrain", "photo"]
+
+SIDE_SCAN = "side-scan"  # the kind of sensor in a recording's record
+
+
+@dataclass(frozen=True)
+class SonarReading:
+    """How a side-scan recording is read."""
+
+    frequency: str | None = None  # low, high or a number of kHz
+    suited_khz: float | None = None  # the model's choice, where the user makes none
+    layback_m: float | None = None  # takes the place of whatever the file records
+    forward_m: float = 0.0
+    starboard_m: float = 0.0
+    swap_sides: bool = False
+    humminbird_sample_m: float | None = None
+
+    @classmethod
+    def of(cls, settings: SonarSettings) -> Self:
+        return cls(
+            frequency=settings.frequency,
+            layback_m=settings.layback,
+            forward_m=settings.offset_forward,
+            starboard_m=settings.offset_starboard,
+            swap_sides=settings.swap_sides,
+            humminbird_sample_m=settings.sample_size,
+        )
 
 
 @dataclass(frozen=True)
@@ -27,13 +53,22 @@ class Reading:
     crs: str | None = None
     image_gsd_m: float | None = None
     model_gsd_m: float | None = None  # for a source that draws its own pixels
-    model_frequency_khz: float | None = None
+    sonar: SonarReading = SonarReading()
 
     @classmethod
     def of(cls, settings: ReadingSettings, channels: int) -> Self:
         if settings.crs:
             parse_crs(settings.crs)  # a fault of the settings, not of the first image
-        return cls(channels, settings.bands, settings.crs, settings.image_gsd)
+        sonar = SonarReading.of(settings) if isinstance(settings, SonarSettings) else SonarReading()
+        return cls(channels, settings.bands, settings.crs, settings.image_gsd, sonar=sonar)
+
+    def as_recorded(self, record: Mapping[str, Any]) -> Self:
+        """With all that gives a recording the pixels that it had when this SourceRecord was made of it."""
+        sensor = record.get("sensor") or {}
+        if sensor.get("kind") != SIDE_SCAN:
+            return self
+        sonar = SonarReading(**{one.name: sensor.get(one.name, one.default) for one in fields(SonarReading)})
+        return replace(self, crs=sensor["positions_crs"], model_gsd_m=sensor["asked_pixel_m"], sonar=sonar)
 
 
 @dataclass(frozen=True)

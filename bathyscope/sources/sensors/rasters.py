@@ -17,5 +17,5 @@ def _holds_tiles(geopackage: Path) -> bool:
         return False
 
 
-RASTERS = Sensor((*IMAGE_ENDINGS, ".vrt", ".mbtiles", ".xtf"), Raster)
+RASTERS = Sensor((*IMAGE_ENDINGS, ".vrt", ".mbtiles"), Raster)
 GEOPACKAGES = Sensor((".gpkg",), Raster, _holds_tiles)

@@ -26,6 +26,7 @@ class Side:
     echoes: Echoes
     along_m: Array  # from the top edge of the picture
     altitude_m: Array
+    stretch: Array  # nothing is drawn between two pings that differ in this
 
 
 @dataclass(frozen=True)
@@ -93,29 +94,32 @@ def draw_straight(port: Array, starboard: Array, sample_m: float, step_m: float,
     altitude_m = first_returns(echoes, np.zeros(len(port)))
     along_m = (np.arange(len(port)) + 0.5) * step_m
     grid = Grid.covering(len(port) * step_m, port.shape[1] * sample_m, pixel_m)
-    sides = [Side(one, along_m, altitude) for one, altitude in zip(echoes, altitude_m, strict=True)]
+    sides = [
+        Side(one, along_m, altitude, np.zeros(len(port))) for one, altitude in zip(echoes, altitude_m, strict=True)
+    ]
     return draw(sides[0], sides[1], grid)[0], altitude_m
 
 
 def _hear(side: Side, grid: Grid) -> _Heard:
     by_ping = side.echoes.on_the_ground(side.altitude_m, grid.pixel_m, grid.columns)
     cell_columns = grid.cells[0]
-    level, known = _levels(by_ping, (min(grid.columns, 2 * cell_columns), len(by_ping)))
+    level, known = cell_levels(by_ping, (min(grid.columns, 2 * cell_columns), len(by_ping)))
     stripes = gain.stripes(level, known)
     by_ping *= np.exp(-stripes, dtype=np.float32)[:, None]
-    amplitudes = _evenly_spaced(by_ping, side.along_m, grid)
+    amplitudes = _evenly_spaced(by_ping, side, grid)
 
     ping_of_cell = np.searchsorted(side.along_m, (np.arange(grid.cells[1]) + 0.5) * grid.cell_m).clip(0, len(level) - 1)
     alike = cv2.resize(grading.likeness(level, known)[ping_of_cell], grid.cells, interpolation=cv2.INTER_AREA)
-    level, known = _levels(amplitudes, grid.cells)
+    level, known = cell_levels(amplitudes, grid.cells)
     noise = grading.only_noise(level, alike, known, _water_level(side)[ping_of_cell])
     altitude_cells = side.altitude_m[ping_of_cell] / grid.cell_m
     usable = known & ~noise
-    bed = gain.bed_level(level, usable if usable.sum() > 0.05 * known.sum() else known, altitude_cells)
+    fitted = usable if usable.sum() > 0.05 * known.sum() else known
+    bed = gain.bed_level(level, fitted, altitude_cells, np.arange(0.5, cell_columns, dtype=np.float32))
     return _Heard(amplitudes, known, noise, level - bed, bed, altitude_cells)
 
 
-def _levels(amplitudes: Array, size: tuple[int, int]) -> tuple[Array, Array]:
+def cell_levels(amplitudes: Array, size: tuple[int, int]) -> tuple[Array, Array]:
     """The logarithm of the mean amplitude in coarser cells, and which of them are mostly data."""
     share = cv2.resize(cv2.compare(amplitudes, 0.0, cv2.CMP_GT), size, interpolation=cv2.INTER_AREA)
     means = cv2.resize(amplitudes, size, interpolation=cv2.INTER_AREA) * 255 / np.maximum(share, 1)
@@ -131,9 +135,9 @@ def _water_level(side: Side) -> Array:
     return running_median(np.where(recorded, np.log(water.mean(axis=1) + 1e-20), -np.inf), 20)
 
 
-def _evenly_spaced(by_ping: Array, along_m: Array, grid: Grid) -> Array:
+def _evenly_spaced(by_ping: Array, side: Side, grid: Grid) -> Array:
     """Rows at even steps along the track. Those in a gap between pings, or beyond them, are 0."""
-    steps_m = np.diff(along_m)
+    along_m, steps_m = side.along_m, np.diff(side.along_m)
     usual_m = running_median(steps_m, 15)
     in_data = by_ping > 0
     if (merged := int(grid.pixel_m / np.median(steps_m) / 2 + 0.25)) >= 1:
@@ -143,7 +147,7 @@ def _evenly_spaced(by_ping: Array, along_m: Array, grid: Grid) -> Array:
     before = at.astype(int).clip(0, len(steps_m) - 1)
     nearest = np.rint(at).astype(int)
     bridged = (steps_m <= np.maximum(SHORTEST_GAP_M, GAP_STEPS * usual_m))[before]
-    bridged &= (row_m >= along_m[0]) & (row_m <= along_m[-1])
+    bridged &= (np.diff(side.stretch) == 0)[before] & (row_m >= along_m[0]) & (row_m <= along_m[-1])
     seen = bridged | (np.abs(row_m - along_m[nearest]) <= usual_m[before] / 2)
     share = np.where(bridged, at - before, nearest - before).astype(np.float32)[:, None]
     rows = by_ping[before] * ((1 - share) * seen[:, None])

@@ -74,7 +74,9 @@ def read_echoes(files: Sequence[Path], rows: Array, detail_m: float) -> Echoes:
     values = np.zeros((len(rows), columns), np.float32)
     for start in range(0, len(rows), PINGS_AT_ONCE):
         samples = _amplitudes(files, rows[start : start + PINGS_AT_ONCE], columns * merged)
-        values[start : start + PINGS_AT_ONCE] = cv2.resize(samples, (columns, len(samples)), interpolation=cv2.INTER_AREA)
+        values[start : start + PINGS_AT_ONCE] = cv2.resize(
+            samples, (columns, len(samples)), interpolation=cv2.INTER_AREA
+        )
     sample_m = np.where(rows["count"] > 0, rows["sample_m"] * merged, 1).astype(np.float32)
     # The last column may be averaged with padding, and interpolation would carry that inwards.
     whole_m = np.maximum(rows["first_m"] + (rows["count"] // merged - 0.5) * sample_m, 0) * (rows["count"] > 0)

@@ -19,7 +19,17 @@ def _grey_table() -> Array:
     return np.asarray(np.rint(np.minimum(grey, KNEE_GREY) + room * above / (room + above)).clip(1, 255), np.uint8)
 
 
+def _amber() -> Array:
+    """From black through copper to a pale yellow, about as bright as the grey that each entry stands for."""
+    greys = [0, 95, 170, 255]
+    channels = ([0, 150, 238, 255], [0, 86, 164, 252], [0, 14, 52, 215])
+    return (
+        np.stack([np.interp(np.arange(256), greys, channel) for channel in channels], axis=1).round().astype(np.uint8)
+    )
+
+
 GREY_TABLE = _grey_table()
+PALETTES = {"grey": None, "amber": _amber()}
 
 
 def as_grey(levelled: Array) -> Array:
@@ -44,16 +54,16 @@ def stripes(level: Array, known: Array) -> Array:
     return np.asarray(np.median(excess, axis=1).clip(-1, 1))
 
 
-def bed_level(level: Array, usable: Array, altitude_cells: Array) -> Array:
+def bed_level(level: Array, usable: Array, altitude_cells: Array, ground: Array) -> Array:
     """The level that a plain bed would have in each cell of one side: a part for the angle and a part for the range.
 
     Both are medians along the line, which leave an object its contrast. Where no cell is usable, the nearest fit holds.
+    `ground` is the distance of each column or cell from the track, in cells.
     """
-    ground = np.arange(0.5, level.shape[1], dtype=np.float32)
     altitude = np.maximum(altitude_cells, 0.5).astype(np.float32)[:, None]
     angle = np.arcsinh(4 * ground / altitude)  # fine steps near the nadir, where the level changes fast
     slant = np.sqrt(np.hypot(ground, altitude))
-    positions = [angle * ((ANGLE_BINS - 1) / angle.max()), slant * ((RANGE_BINS - 1) / slant.max())]
+    positions = [angle * ((ANGLE_BINS - 1) / max(angle.max(), 1)), slant * ((RANGE_BINS - 1) / slant.max())]
     sampled = np.zeros_like(usable)
     rows = np.flatnonzero(usable.any(axis=1))
     sampled[rows[:: len(rows) // FITTED_ROWS + 1]] = True

@@ -7,7 +7,6 @@ from bathyscope.core.boxes import Array
 from bathyscope.sources.sonar.gain import SHADOW, mean_where
 
 UNSEEN, POOR, FAIR, CLEAR = range(4)  # a better view has a higher number
-GRADE_NAMES = {CLEAR: "clear", FAIR: "fair", POOR: "poor"}
 
 NADIR_SHARE = 0.36  # of the altitude: 20 degrees, within which nothing casts a shadow and samples are smeared
 GRAZING_SHARE = 15.0  # of the altitude: beyond it, every bump hides what is behind it

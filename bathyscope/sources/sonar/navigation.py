@@ -1,7 +1,5 @@
 """Where the transducer was at each ping, which way it pointed, and how sure that is."""
 
-from dataclasses import dataclass
-
 import numpy as np
 from pyproj import CRS
 
@@ -12,6 +10,7 @@ from bathyscope.errors import ImageryError
 from bathyscope.sources.sonar.fixes import Stretch, ping_clock, stretches
 from bathyscope.sources.sonar.recording import Recording
 from bathyscope.sources.sonar.series import interpolated, running_median, smoothed
+from bathyscope.sources.source import SonarReading
 
 log = get_logger(__name__)
 
@@ -34,19 +33,14 @@ PLACE = np.dtype(
         ("ahead", "f8", 2),  # a unit vector
         ("stretch", "i4"),
         ("fix_lost", "?"),
-        ("error_m", "f4"),
+        ("error_m", "f4"),  # what towing and a lost fix add to the error of the GPS
         ("heading_error_rad", "f4"),
     ]
 )
 
 
-@dataclass(frozen=True)
-class Mounting:
-    """Where the transducer is. A layback that is given takes the place of whatever the file records."""
-
-    layback_m: float | None = None
-    forward_m: float = 0.0
-    starboard_m: float = 0.0
+def gps_error_m(recording: Recording) -> float:
+    return float(np.hypot(GPS_ERROR_M, HUMMINBIRD_DATUM_ERROR_M * (recording.format == "Humminbird")))
 
 
 def to_starboard(ahead: Array) -> Array:
@@ -63,22 +57,21 @@ def north_at(position: Array, crs: CRS) -> float:
     return float(np.arctan2(-east, -north))
 
 
-def navigate(recording: Recording, crs: str | None, mounting: Mounting) -> tuple[CRS, Array]:
+def navigate(recording: Recording, crs: str | None, mounting: SonarReading) -> tuple[CRS, Array]:
     """The line's UTM zone, and a row of PLACE for each ping that can be placed. `crs` is that of plain coordinates."""
     name, pings = recording.path.name, recording.pings
     utm, sensor, ship = _in_utm(recording, crs)
     xy, layback_m, error_m = _towing(pings, sensor, ship, mounting.layback_m)
     if layback_m.any():
         log.info(t"{name}: the towfish is placed {np.median(layback_m):.1f} m astern of the recorded position.")
-    error_m = np.hypot(error_m, GPS_ERROR_M)
-    if recording.format == "Humminbird":
-        error_m = np.hypot(error_m, HUMMINBIRD_DATUM_ERROR_M)
     parts: list[Array] = []
     for stretch in stretches(xy, ping_clock(pings["time_s"], recording.numbers)):
         places = _places(stretch, layback_m[stretch.pings], pings["heading_deg"][stretch.pings], utm, recording.reach_m)
         places["stretch"] = len(parts)
         places["error_m"] = np.hypot(error_m[stretch.pings], stretch.lost_m)
-        places["position"] += mounting.forward_m * places["ahead"] + mounting.starboard_m * to_starboard(places["ahead"])
+        places["position"] += mounting.forward_m * places["ahead"] + mounting.starboard_m * to_starboard(
+            places["ahead"]
+        )
         if parts:
             gap_m = lengths(places["position"][0] - parts[-1]["position"][-1])
             places["along_m"] += parts[-1]["along_m"][-1] + np.clip(gap_m, 1.0, LONGEST_BLANK_M)

@@ -13,6 +13,7 @@ from bathyscope.errors import ImageryError, LimitError, SettingsError
 from bathyscope.sources.sonar.echoes import Echoes, reach_m, read_echoes
 from bathyscope.sources.sonar.readers import humminbird, jsf, lowrance, xtf
 from bathyscope.sources.sonar.readers.records import ECHO, PORT, STARBOARD
+from bathyscope.sources.source import SonarReading
 
 log = get_logger(__name__)
 
@@ -30,6 +31,7 @@ UNREAD_FORMATS = {
     ".son": message(t"It is one beam of a Humminbird recording. Give the DAT file beside its folder."),
 }
 MAX_ECHOES, MAX_SAMPLES, MAX_RANGE_M = 2_000_000, 65_536, 2000.0
+HIGH_KHZ = 600
 FEWEST_PINGS, FEWEST_SAMPLES = 10, 16
 YEAR_1990, YEAR_2100 = 631_152_000, 4_102_444_800
 MEASUREMENTS = ("khz", "sensor_xy", "ship_xy", "heading_deg", "layback_m", "altitude_m", "sensor_depth_m")
@@ -79,9 +81,16 @@ class Recording:
 
 
 def is_recording(path: Path) -> bool:
-    """Whether a file is a side-scan recording in a format that is read."""
+    """Whether a file in a folder is a recording, in a format that is read or not. A Humminbird's beams are parts."""
     ending = path.suffix.lower()
-    return humminbird.is_humminbird(path) if ending == ".dat" else ending in FORMATS
+    if ending == ".son":
+        return path.name.upper() == "B002.SON" and not humminbird.has_dat(path.parent)
+    return humminbird.is_humminbird(path) if ending == ".dat" else ending in FORMATS | UNREAD_FORMATS
+
+
+def as_time(unix_s: Array) -> Array:
+    """As datetime64, with NaT for NaN."""
+    return np.asarray(np.rint(unix_s * 1000).astype("timedelta64[ms]") + np.datetime64(0, "ms"))
 
 
 def sample_files(path: Path) -> list[Path]:
@@ -95,10 +104,8 @@ def sample_files(path: Path) -> list[Path]:
     return humminbird.files(path) if ending == ".dat" else [path]
 
 
-def read_recording(
-    path: Path, frequency: str = "low", swap_sides: bool = False, humminbird_sample_m: float | None = None
-) -> Recording:
-    """`frequency` is low, high or a number of kHz. The samples stay on disk until they are asked for."""
+def read_recording(path: Path, sonar: SonarReading) -> Recording:
+    """The samples stay on disk until they are asked for."""
     files = sample_files(path)
     try:
         echoes = _usable_echoes(path)
@@ -106,16 +113,16 @@ def read_recording(
         raise ImageryError(t"Cannot read {path}: {error.strerror}. Check the file's rights and its disk.") from error
     if not len(echoes):
         raise ImageryError(t"{path} holds no side-scan pings. Check that side-scan was on, and copy the file again.")
-    recording = Recording(path, files, _paired(echoes[echoes["band"] == _band(echoes, frequency, path.name)]))
+    recording = Recording(path, files, _paired(echoes[echoes["band"] == _band(echoes, sonar, path.name)]))
     if len(recording) < FEWEST_PINGS:
         raise ImageryError(t"{path} holds fewer than {FEWEST_PINGS} side-scan pings, too few to draw. Leave it out.")
     if recording.format == "XTF" and _port_is_stored_nearest_first(recording):
         recording.sides["far_first"] = False
-    if recording.format == "Humminbird" and humminbird_sample_m:
-        recording.sides["sample_m"] = humminbird_sample_m
+    if recording.format == "Humminbird" and sonar.humminbird_sample_m:
+        recording.sides["sample_m"] = sonar.humminbird_sample_m
     if not recording.sides["count"].any(axis=1).all():
         log.info(t"{path.name} holds one side only, and is drawn as a half swath.")
-    return replace(recording, sides=recording.sides[::-1] if swap_sides else recording.sides)
+    return replace(recording, sides=recording.sides[::-1] if sonar.swap_sides else recording.sides)
 
 
 def _usable_echoes(path: Path) -> Array:
@@ -134,12 +141,17 @@ def _usable_echoes(path: Path) -> Array:
     return np.concatenate(batches)
 
 
-def _band(echoes: Array, frequency: str, name: str) -> int:
+def _band(echoes: Array, sonar: SonarReading, name: str) -> int:
     bands, counts = np.unique(echoes["band"], return_counts=True)
     bands = bands[counts >= counts.max() / 20]  # a stray header is no frequency
     khz = np.array([np.median(echoes["khz"][echoes["band"] == band]) for band in bands])
     rising = np.argsort(khz, kind="stable")
-    if frequency in ("low", "high"):
+    frequency = (sonar.frequency or "").lower().removesuffix("khz").strip()
+    if not frequency and sonar.suited_khz and (khz > 0).all():
+        chosen = np.abs(np.log(khz / sonar.suited_khz)).argmin()
+    elif not frequency:
+        chosen = rising[-1 if (sonar.suited_khz or 0) >= HIGH_KHZ else 0]
+    elif frequency in ("low", "high"):
         chosen = rising[0 if frequency == "low" else -1]
     elif not frequency.replace(".", "", 1).isdecimal():
         raise SettingsError(t"--frequency is low, high or a number of kHz, not {frequency!r}.")

@@ -31,6 +31,10 @@ def is_humminbird(path: Path) -> bool:
     return path.stat().st_size in BYTE_ORDER_BY_SIZE and b".SON" in path.read_bytes()
 
 
+def has_dat(folder: Path) -> bool:
+    return any(folder.with_name(folder.name + ending).is_file() for ending in (".DAT", ".dat"))
+
+
 def files(path: Path) -> list[Path]:
     """The files that hold the side-scan samples."""
     folder = _folder(path)

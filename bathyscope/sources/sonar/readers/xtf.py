@@ -120,7 +120,9 @@ def _echoes(offsets: Array, pings: Array, channels: Array) -> Array:
     echoes["offset"] = offsets
     echoes["count"] = np.where(pings["count"] > 0, pings["count"], channel["count"])
     size = channel["sample_bytes"]
-    echoes["storage"] = np.select([size == 1, size == 2, channel["storage"] == IEEE_FLOAT], [UINT8, UINT16, FLOAT32], UINT32)
+    echoes["storage"] = np.select(
+        [size == 1, size == 2, channel["storage"] == IEEE_FLOAT], [UINT8, UINT16, FLOAT32], UINT32
+    )
     echoes["far_first"] = echoes["side"] == PORT
     echoes["exponent"] = -pings["weight"]
     echoes["ground_range"] = channel["correction"] == GROUND_RANGE

@@ -1,0 +1,38 @@
+"""`waterfall`: one side-scan line as it was recorded, with the time and place of each row."""
+
+from pathlib import Path
+
+from bathyscope.core.files import staged, write_json
+from bathyscope.core.messages import message
+from bathyscope.core.progress import Progress
+from bathyscope.errors import SettingsError
+from bathyscope.jobs.sonar import WaterfallResult, WaterfallSettings
+from bathyscope.sources.sonar.line import read_line
+from bathyscope.sources.sonar.waterfall import Waterfall
+from bathyscope.sources.source import Reading, SonarReading
+
+
+def _reading_of_search(result: str, recording: Path) -> Reading:
+    from bathyscope.results.store import read_result
+
+    inputs = read_result(result).record.get("inputs", {}).values()
+    # The recording may have been moved since.
+    alike = [facts for facts in inputs if Path(facts["path"]).name == recording.name]
+    if not alike:
+        raise SettingsError(t"{result} is not a search of {recording.name}. Leave out --candidates.")
+    return Reading().as_recorded(
+        next((facts for facts in alike if Path(facts["path"]) == recording.absolute()), alike[0])
+    )
+
+
+def run(settings: WaterfallSettings, progress: Progress) -> WaterfallResult:
+    recording, output = Path(settings.input), Path(settings.output)
+    index = output.with_suffix(".json")
+    reading = Reading(crs=settings.crs, sonar=SonarReading.of(settings))
+    if settings.candidates:
+        reading = _reading_of_search(settings.candidates, recording)
+    with staged(output, settings.overwrite, inputs=[recording], side_files=[index]) as draft:
+        waterfall = Waterfall(read_line(recording, reading.crs, reading.sonar))
+        waterfall.write(draft, progress)
+        write_json(draft.with_name(index.name), waterfall.index())
+    return {"message": message(t"Written to {output}"), "output": settings.output, "index": str(index)}
