@@ -13,6 +13,8 @@ from bathyscope.jobs.search import DetectResult
 from bathyscope.jobs.search import InspectResult
 from bathyscope.jobs.selfcheck import DemoResult
 from bathyscope.jobs.selfcheck import DoctorResult
+from bathyscope.jobs.sonar import MosaicResult
+from bathyscope.jobs.sonar import WaterfallResult
 from bathyscope.jobs.spec import Result
 from bathyscope.jobs.spec import Written
 from bathyscope.jobs.training import StudyResult
@@ -47,6 +49,12 @@ def detect(
     layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
     classes: str | Sequence[str | int] | None = None,
     normalize: Literal["unit", "imagenet", "raw"] | None = None,
+    frequency: str | Sequence[str | int] | None = None,
+    layback: float | None = None,
+    offset_forward: float | None = 0.0,
+    offset_starboard: float | None = 0.0,
+    swap_sides: bool | None = False,
+    sample_size: float | None = None,
     output: str | PathLike[str],
     coverage: str | PathLike[str] | None = None,
     counts: str | PathLike[str] | None = None,
@@ -55,7 +63,7 @@ def detect(
 ) -> DetectResult:
     """Searches imagery with a model. Writes the candidates, with their positions and uncertainty, and the area that was searched.
 
-    input: Rasters, side-scan recordings in XTF, or folders of images.
+    input: Rasters, side-scan recordings, or folders of either.
     model: The name of a shipped model or of one in your library, or an ONNX file.
     mask: Polygons in any CRS. Nothing outside them is searched.
     reference: Surveyed points or charted objects. Each is matched to at most one candidate, to give its deviation.
@@ -82,29 +90,77 @@ def detect(
     layout: How to read the outputs of a model whose metadata does not say.
     classes: Names for the model's classes, in order, with commas between.
     normalize: Pixels as 0 to 1 (unit), as 0 to 255 (raw), or by ImageNet's mean and deviation. Default: the layout's.
+    frequency: Which of several to use: low, high or a number of kHz. Default: what suits the model, or else low.
+    layback: How far the towfish was behind the ship. Default: its recorded position, or else the recorded layback.
+    offset_forward: Negative where it is astern of the antenna.
+    offset_starboard: Negative where it is to port.
+    swap_sides: For a transducer that is mounted or wired the other way round.
+    sample_size: These files do not record it. Default: 0.019.
     output: The result. A GeoPackage holds the coverage and the style too.
     coverage: A file of its own for the coverage.
     counts: A table of counts by image and class.
     overwrite: Replace the output if it exists.
     """
 
-def xtf(
-    input: str | PathLike[str],
+def mosaic(
+    input: str | PathLike[str] | Sequence[str | PathLike[str]],
     *,
     gsd: float | None = None,
-    layback: float | None = None,
+    palette: Literal["grey", "amber"] | None = 'grey',
     crs: str | None = None,
+    frequency: str | Sequence[str | int] | None = None,
+    layback: float | None = None,
+    offset_forward: float | None = 0.0,
+    offset_starboard: float | None = 0.0,
+    swap_sides: bool | None = False,
+    sample_size: float | None = None,
     output: str | PathLike[str],
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Written:
-    """Turns one side-scan line into a slant-corrected, gain-levelled GeoTIFF, placed at the towfish. To mosaic many lines, use PINGMapper.
+) -> MosaicResult:
+    """Draws side-scan recordings as one GeoTIFF, in which the better view wins each place, and writes their track.
 
-    input: A side-scan line in XTF.
-    gsd: Default: the spacing of the samples, at least 3 cm.
+    input: Humminbird DAT, SL2, SL3, JSF or XTF files, or a folder such as the sonar's card.
+    gsd: Default: the spacing of the samples, at least 5 cm.
+    palette: The colours. The pixel values are the same.
+    crs: Needed where a recording holds eastings and northings.
+    frequency: Which of several to use: low, high or a number of kHz. Default: what suits the model, or else low.
     layback: How far the towfish was behind the ship. Default: its recorded position, or else the recorded layback.
-    crs: Needed where the recording holds eastings and northings.
-    output: The image to write.
+    offset_forward: Negative where it is astern of the antenna.
+    offset_starboard: Negative where it is to port.
+    swap_sides: For a transducer that is mounted or wired the other way round.
+    sample_size: These files do not record it. Default: 0.019.
+    output: The GeoTIFF. Its track goes beside it as NAME.track.gpkg.
+    overwrite: Replace the output if it exists.
+    """
+
+def waterfall(
+    input: str | PathLike[str],
+    *,
+    candidates: str | PathLike[str] | None = None,
+    crs: str | None = None,
+    frequency: str | Sequence[str | int] | None = None,
+    layback: float | None = None,
+    offset_forward: float | None = 0.0,
+    offset_starboard: float | None = 0.0,
+    swap_sides: bool | None = False,
+    sample_size: float | None = None,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> WaterfallResult:
+    """Draws one recording as the sonar's screen shows it: a row for each ping, in slant range, with the water column.
+
+    input: A Humminbird DAT, SL2, SL3, JSF or XTF file.
+    candidates: A result of detect. The recording is read with the settings of that search.
+    crs: Needed where a recording holds eastings and northings.
+    frequency: Which of several to use: low, high or a number of kHz. Default: what suits the model, or else low.
+    layback: How far the towfish was behind the ship. Default: its recorded position, or else the recorded layback.
+    offset_forward: Negative where it is astern of the antenna.
+    offset_starboard: Negative where it is to port.
+    swap_sides: For a transducer that is mounted or wired the other way round.
+    sample_size: These files do not record it. Default: 0.019.
+    output: The picture. The time and place of each row go beside it as NAME.json.
     overwrite: Replace the output if it exists.
     """
 

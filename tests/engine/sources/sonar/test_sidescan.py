@@ -42,7 +42,7 @@ def recording(layback_m=0.0, altitude_recorded=True, port_reversed=True):
 
 @pytest.mark.parametrize("how", [{}, {"layback_m": 15}, {"altitude_recorded": False}, {"port_reversed": False}])
 def test_a_target_lands_at_its_place_on_its_side(how):
-    api.xtf(recording(**how), output="line.tif")
+    api.mosaic(recording(**how), output="line.tif")
     with rasterio.open("line.tif") as file:
         image = file.read(1)
         rows, columns = np.nonzero(image > 200)
@@ -55,7 +55,7 @@ def test_a_target_lands_at_its_place_on_its_side(how):
 def test_a_cut_off_recording_is_refused():
     Path("cut.xtf").write_bytes(Path(recording()).read_bytes()[:-700])
     with pytest.raises(ImageryError, match="cut off"):
-        api.xtf("cut.xtf", output="cut.tif")
+        api.mosaic("cut.xtf", output="cut.tif")
 
 
 def test_the_scotsman_is_found_from_its_recording(data):
