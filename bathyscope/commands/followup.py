@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import staged
-from bathyscope.core.messages import Message, joined, plural
+from bathyscope.core.messages import Message, joined, message, plural
 from bathyscope.core.progress import Progress, part_of
 from bathyscope.followup.choosing import Choice, Criteria, choose, refuse_unplaced
 from bathyscope.followup.exports import Extras, export, side_files
@@ -37,8 +37,9 @@ def _summary(plan: SailingPlan, choice: Choice, output: str) -> Message:
     if not (count := len(choice.rows)):
         verdict = t"There is nothing new to visit." if choice.criteria.only_uncharted else t"There is nothing to visit."
         return joined([verdict, choice.left_out_remark(), t"An empty plan is written to {output}"])
-    effort = plan.effort(plan.visits_m)
-    visits = plural(count, t"{count:,} waypoint ({effort})", t"{count:,} waypoints ({effort})")
+    visits = plural(count, t"{count:,} waypoint", t"{count:,} waypoints")
+    if plan.visits_m:
+        visits = message(t"{visits} ({plan.effort(plan.visits_m)})")
     remarks = [plan.crossing_remark(), choice.left_out_remark(), choice.accuracy_remark(), HAZARD_WARNING]
     return joined([t"{visits} and {plan.lines_summary()}.", *remarks, t"Written to {output}"])
 

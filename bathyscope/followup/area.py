@@ -37,9 +37,10 @@ def lengthwise_deg(shape: shapely.Geometry) -> float:
     return float(long_axes(least_rectangles(np.array([shape])))[0][0])
 
 
-def turned(shape: shapely.Geometry, heading_deg: float) -> shapely.Geometry:
+def turned[Shapes: (shapely.Geometry, Array)](shapes: Shapes, heading_deg: float) -> Shapes:
     """With x along the heading, and y to the right of it."""
-    return shapely.transform(shape, lambda xy: xy @ axes(heading_deg).T)
+    result: Shapes = shapely.transform(shapes, lambda xy: xy @ axes(heading_deg).T)
+    return result
 
 
 def refuse_too_many(count: int) -> None:

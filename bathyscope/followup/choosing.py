@@ -68,8 +68,8 @@ class Choice:
             return None
         return plural(
             count,
-            t"{count:,} position does not say how accurate its imagery is, so {ASSUMED_ACCURACY_M:g} m is allowed.",
-            t"{count:,} positions do not say how accurate their imagery is, so {ASSUMED_ACCURACY_M:g} m is allowed.",
+            t"The imagery's accuracy is unknown for {count:,} candidate, so {ASSUMED_ACCURACY_M:g} m is allowed.",
+            t"The imagery's accuracy is unknown for {count:,} candidates, so {ASSUMED_ACCURACY_M:g} m is allowed.",
         )
 
 

@@ -29,6 +29,13 @@ class Contacts:
     error_m: Array
     axis_deg: Array  # NaN where it is unknown
 
+    def grounds(self, crs: CRS) -> Array:
+        """A polygon around each contact, a little larger than the ground on which it may be."""
+        distance = 1.05 * (self.padding_m + self.error_m) * self.scale
+        return (
+            Layer(np.asarray(shapely.buffer(self.outlines, distance, quad_segs=4)), {}, self.crs).in_crs(crs).geometry
+        )
+
     def passed_over(self, ends_lonlat: Array) -> list[list[str]]:
         """For lines of shape (line, end, lon and lat): the contacts that each passes over, or may pass over."""
         lines = shapely.linestrings(project(ends_lonlat, WGS84, self.crs))

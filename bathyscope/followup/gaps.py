@@ -5,12 +5,11 @@ import shapely
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.geodesy import lengths, on_earth
-from bathyscope.core.messages import Message, joined, message
+from bathyscope.core.messages import Message, area_text, joined, message
 from bathyscope.errors import TableError
 from bathyscope.followup.area import USED_RANGE, SearchArea, lengthwise_deg, refuse_too_many, stretches, turned
 from bathyscope.followup.geometry import axes
 from bathyscope.followup.surroundings import BAND
-from bathyscope.followup.wording import area_text
 from bathyscope.results.coverage import UNRELIABLE
 from bathyscope.results.store import Stored
 from bathyscope.sources.placing import polygon_parts
@@ -18,6 +17,7 @@ from bathyscope.vector.layer import Layer
 
 NARROWEST_GAP_M = 0.3  # a narrower one is a seam between two outlines
 HEADINGS_TRIED = 4
+PLACES_IN_BAND = np.array([0.5, 0.25, 0.75, 0, 1])  # where a gap may lie across the band, the best first
 TURN_LENGTH = 3.0  # times the range: about the way that a boat makes in turning onto a line
 OVERLAP_M = 0.01  # so that rounding leaves no hair between two strips
 
@@ -50,20 +50,27 @@ def unseen_in(area: SearchArea, earlier: Stored) -> tuple[shapely.Geometry, Mess
     return gaps, remark
 
 
-def _track_beside(gap: shapely.Geometry, area: shapely.Geometry, near_m: float, far_m: float) -> float:
-    """The y of a track that has the gap in its band, and that lies as much inside the area as can be.
+def _track_beside(
+    gap: shapely.Geometry, area: shapely.Geometry, avoided: shapely.STRtree, range_m: float, run_in_m: float
+) -> float:
+    """The y of a track that has the gap in its band, avoids what it can, and lies as much inside the area as it can.
 
     The right is preferred: from there the other side of the sonar sees ground that the sweep has still to reach.
     """
+    near_m, far_m = BAND[0] * range_m, USED_RANGE * range_m
     start, left, end, right = gap.bounds
-    middle, to_middle_m = (left + right) / 2, (near_m + far_m) / 2
-    options = np.array([middle + to_middle_m, middle - to_middle_m, right + near_m, left - near_m])
+    on_the_right = right + near_m + PLACES_IN_BAND * (left + far_m - right - near_m)
+    options = np.c_[on_the_right, left + right - on_the_right].ravel()
     tracks = shapely.linestrings([[(start, y), (end, y)] for y in options])
     share_outside = shapely.length(shapely.difference(tracks, area)) / (end - start)
-    return float(options[share_outside.round(2).argmin()])
+    with_run_in = shapely.linestrings([[(start - run_in_m, y), (end + run_in_m, y)] for y in options])
+    crossings = np.bincount(avoided.query(with_run_in, "intersects")[0], minlength=len(options))
+    return float(options[np.lexsort((share_outside.round(2), crossings))[0]])
 
 
-def _sweep(gaps: shapely.Geometry, area: shapely.Geometry, range_m: float, run_in_m: float) -> Array:
+def _sweep(
+    gaps: shapely.Geometry, area: shapely.Geometry, avoided: shapely.STRtree, range_m: float, run_in_m: float
+) -> Array:
     """Lines along x. From the left, each takes the next strip of the gaps that one side of the sonar can show."""
     near_m, far_m = BAND[0] * range_m, USED_RANGE * range_m
     pieces = polygon_parts(gaps)
@@ -78,7 +85,7 @@ def _sweep(gaps: shapely.Geometry, area: shapely.Geometry, range_m: float, run_i
         piece_starts = shapely.bounds(strip)[:, 0]
         for low, high in stretches(strip, run_in_m):
             gap = shapely.multipolygons(strip[(piece_starts >= low) & (piece_starts <= high)])
-            y = _track_beside(gap, area, near_m, far_m)
+            y = _track_beside(gap, area, avoided, range_m, run_in_m)
             lines.append([(low - run_in_m, y), (high + run_in_m, y)])
             for side in (-1, 1):
                 inner, outer = y + side * (near_m - OVERLAP_M), y + side * (far_m + OVERLAP_M)
@@ -91,19 +98,30 @@ def _sweep(gaps: shapely.Geometry, area: shapely.Geometry, range_m: float, run_i
 
 
 def gap_lines(
-    gaps: shapely.Geometry, area: shapely.Geometry, heading_deg: float | None, range_m: float, run_in_m: float
+    gaps: shapely.Geometry,
+    area: shapely.Geometry,
+    avoided: Array,
+    heading_deg: float | None,
+    range_m: float,
+    run_in_m: float,
 ) -> Array:
     """Ends of shape (line, end, xy), in the area's metres. No gap is left under a new track.
 
-    With no heading given, those of the area and of the largest gaps are tried, and the shortest plan is taken.
+    With no heading given, those of the area and of the largest gaps are tried. The plan that crosses the fewest of
+    the `avoided` shapes is taken, and among equals the shortest.
     """
     if heading_deg is None:
         largest = sorted(polygon_parts(gaps), key=shapely.area, reverse=True)[: HEADINGS_TRIED - 1]
         headings_deg = {round(lengthwise_deg(shape), 1) % 180 for shape in (area, *largest)}
     else:
         headings_deg = {heading_deg}
-    plans: list[Array] = [
-        _sweep(turned(gaps, heading), turned(area, heading), range_m, run_in_m) @ axes(heading)
-        for heading in sorted(headings_deg)
-    ]
-    return min(plans, key=lambda ends: (lengths(ends[:, 1] - ends[:, 0]) + TURN_LENGTH * range_m).sum())
+
+    def plan(heading: float) -> Array:
+        tree = shapely.STRtree(turned(avoided, heading))
+        return _sweep(turned(gaps, heading), turned(area, heading), tree, range_m, run_in_m) @ axes(heading)
+
+    def cost(ends: Array) -> tuple[int, float]:
+        crossings = shapely.STRtree(avoided).query(shapely.linestrings(ends), "intersects").shape[1]
+        return crossings, (lengths(ends[:, 1] - ends[:, 0]) + TURN_LENGTH * range_m).sum()
+
+    return min(map(plan, sorted(headings_deg)), key=cost)

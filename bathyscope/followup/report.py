@@ -8,10 +8,11 @@ from datetime import date
 from pathlib import Path
 from typing import IO
 
+from bathyscope.core.messages import area_text
 from bathyscope.core.pictures import data_url
 from bathyscope.followup.choosing import Choice, is_placed
 from bathyscope.followup.overview import lay_out_overview
-from bathyscope.followup.wording import area_text, contact_facts, sighting_text, time_text, utc_moment
+from bathyscope.followup.wording import contact_facts, sighting_text, time_text, utc_moment
 from bathyscope.reports.rendering import write_template
 from bathyscope.results.coverage import grade_shares, searched_km2
 from bathyscope.results.imagery import Snapshot

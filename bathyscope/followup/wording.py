@@ -88,7 +88,3 @@ def contact_facts(candidates: Layer, row: int, placed: bool) -> dict[str, str | 
         "Source": field["source"],
         "Note": field["note"],
     }
-
-
-def area_text(area_m2: float) -> str:
-    return f"{area_m2:,.0f} m²" if area_m2 < 1e5 else f"{area_m2 / 1e6:,.2f} km²"

@@ -135,12 +135,12 @@ def test_the_file_of_lines_is_replaced_only_when_asked():
     assert "L0001" in Path("plan_lines.csv").read_text()
 
 
-def test_names_are_made_to_fit_a_plotter(caplog):
+def test_names_are_made_to_fit_a_plotter(said):
     table = "Name;Lat;Lon\nŁódź żaglowa stara;54 30.0 N;18 45.0 E\nŁódź żaglowa nowa;54,51;18,75\n"
     Path("marks.csv").write_text(table, encoding="utf-8")
     api.followup("marks.csv", output="plan.gpx", launch=(18.75, 54))
     first, second = gpxpy.parse(Path("plan.gpx").read_text("utf-8")).waypoints
-    assert (first.name, second.name) == ("LODZ ZAGLO", "LODZ ZAG-2") and "2 names" in caplog.text
+    assert (first.name, second.name) == ("LODZ ZAGLO", "LODZ ZAG-2") and "2 names" in said.text
     assert (first.longitude, first.latitude) == (18.75, 54.5) and first.description.startswith("Łódź żaglowa stara: ")
 
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 import shapely
-from followup_kit import planned, scattered, write_contacts
+from followup_kit import hull, planned, scattered, write_contacts
 from kit import NORTH, UTM, WEST, detect, write_raster, write_vector
 
 from bathyscope import api
@@ -11,11 +11,12 @@ from bathyscope.results.store import write_coverage
 from bathyscope.vector.layer import Layer
 
 AREA = shapely.box(WEST, NORTH, WEST + 1000, NORTH + 600)
+FAR_AWAY = (hull(-500, 0),)
 
 
-def plan_after(tmp_path, grades, **options):
+def plan_after(tmp_path, grades, contacts=FAR_AWAY, **options):
     """`grades` holds the ground that the earlier search saw with each visibility."""
-    write_contacts(scattered(1, 100), "found.geojson")
+    write_contacts(contacts, "found.geojson")
     shapes = np.array(list(grades.values()))
     columns = {"source": np.full(len(shapes), "a", object), "quality": np.array(list(grades), object)}
     write_coverage(
@@ -42,6 +43,21 @@ def test_a_strip_under_the_old_track_takes_one_line(tmp_path):
     strip = shapely.box(WEST, NORTH + 300, WEST + 1000, NORTH + 305)
     result = plan_after(tmp_path, {"fair": AREA - strip, "severe": strip})
     assert result["lines"] == 1 and "Of 0.60 km², the earlier search left 5,00" in result["message"]
+
+
+def test_a_line_moves_aside_from_contacts_and_still_shows_its_gap(tmp_path):
+    strip = shapely.box(WEST, NORTH + 300, WEST + 1000, NORTH + 305)
+    contacts = [hull(500, 302.5 + side * 25, 90) for side in (-1, 1)]
+    result = plan_after(tmp_path, {"clear": AREA - strip}, contacts)
+    (line,) = planned().geometry
+    assert shapely.distance(line, contacts).min() > 3 and result["lines_over_contacts"] == 0
+    assert 9.9 < line.distance(strip) < 35.1
+
+
+def test_a_line_that_cannot_move_aside_names_the_contact(tmp_path):
+    strip = shapely.box(WEST, NORTH + 300, WEST + 1000, NORTH + 305)
+    result = plan_after(tmp_path, {"clear": AREA - strip}, [hull(500, 302, 0, 90)])
+    assert planned()["passes_over"].tolist() == ["C0"] and "Take care" in result["message"]
 
 
 def test_nothing_unseen_is_a_success(tmp_path):

@@ -73,10 +73,10 @@ def test_without_an_axis_the_outline_gives_the_heading():
     assert turn_deg(plan()[1]["heading"], 125).max() < 0.2
 
 
-def test_a_wreck_too_large_for_the_range_is_kept_clear_and_the_needed_range_is_named(caplog):
+def test_a_wreck_too_large_for_the_range_is_kept_clear_and_the_needed_range_is_named(said):
     wreck = write_contacts([hull(0, 0, 0, 64, 20)], label="wreck")["C0"]
     assert shapely.distance(plan()[1].geometry, wreck).min() > 3
-    assert "A range of 101 m would show the whole" in caplog.text
+    assert "A range of 101 m would show the whole" in said.text
     assert all(shows_well(line, wreck.buffer(2.9), 101) for line in plan(range=101)[1].geometry)
 
 
