@@ -103,12 +103,12 @@ def _exit_code(error: Exception) -> int:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a legacy code page may lack a letter of a path
     given = vars(build_parser().parse_args(_with_coordinates_attached(arguments or sys.argv[1:])))
     job = JOBS[given.pop("job")]
     console = _Console()
     process.configure(console)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a console may lack a letter of a path
     try:
         with _progress_bar(console) as progress:
             result = job(given, progress)

@@ -61,9 +61,8 @@ def installing(feedback: QgsProcessingFeedback, downloads: Downloads) -> Iterato
     def show_line(line: str) -> None:
         if line.startswith(SHOWN_OF_PIP):
             feedback.pushConsoleInfo(line[:300])
-            feedback.setProgress(
-                feedback.progress() + (90 - feedback.progress()) / 25
-            )  # pip does not say how far it is
+            # pip does not say how far it is, so each line moves the bar a part of the way that is left.
+            feedback.setProgress(feedback.progress() + (90 - feedback.progress()) / 25)
 
     python, own_variables = this_python({**os.environ, **_proxy()})
     home().mkdir(parents=True, exist_ok=True)

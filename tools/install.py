@@ -35,7 +35,7 @@ def venv(*extras: str) -> None:
         environment.create(python)
     print("Installing the libraries in .venv", *extras, sep=" + ", flush=True)
     project = f".[{','.join(extras)}]" if extras else "."
-    environment.uv_pip("install", "--directory", ROOT, "--editable", project)
+    environment.uv_pip("install", "--directory", ROOT, "--no-binary=bathyscope", "--editable", project)
 
 
 def bundle(system: str = "", *parts: str) -> None:

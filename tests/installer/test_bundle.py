@@ -1,0 +1,68 @@
+"""Real set-ups, with a real Python and the real libraries. They download about 260 MB."""
+
+import json
+import socket
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from plugin.child import Cancelled
+from plugin.installer.bundle import MANIFEST, install_from_bundle, write_bundle
+from plugin.installer.engine import Engine
+from plugin.installer.host import SetupError
+from plugin.installer.systems import this_system
+
+
+@pytest.fixture
+def offline_host(host):
+    """All its requests go to a proxy of ours that never answers."""
+    with socket.socket() as proxy:
+        proxy.bind(("127.0.0.1", 0))
+        setting = dict.fromkeys(["HTTPS_PROXY", "https_proxy"], f"http://127.0.0.1:{proxy.getsockname()[1]}")
+        yield replace(host, variables=host.variables | setting, own_variables=host.own_variables | setting)
+
+
+def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is_cut_off(host, offline_host, said):
+    bundle = Path("for the boat ż.zip").absolute()
+    write_bundle(bundle, this_system(), [], host.python, host)
+
+    home = Path("profile of Zoë Żak").absolute()
+    left_by_the_old_engine = home / "engine" / "old library"
+    left_by_the_old_engine.mkdir(parents=True)
+    (home / "engine" / "bathyscope.json").write_text('{"parts": {"engine": "0123abcd"}, "wheels": ""}')
+    assert Engine(home).was_set_up() and not Engine(home).is_current("engine")
+
+    def numpy_is_half_written():
+        return any(home.glob("engine/[Ll]ib/site-packages/numpy")) or any(home.glob("engine/lib/*/site-packages/numpy"))
+
+    with pytest.raises(Cancelled):
+        install_from_bundle(bundle, home, [], replace(offline_host, cancelled=numpy_is_half_written))
+    assert not Engine(home).was_set_up()
+
+    install_from_bundle(bundle, home, [], offline_host)
+    engine = Engine(home)
+    assert engine.is_current("engine") and not left_by_the_old_engine.exists()
+    assert sorted(path.name for path in home.iterdir()) == ["engine", "python"]
+    assert sum(line.startswith("Fetching Python") for line in said) == 1
+    assert "self_test: passed" in offline_host.run([engine.python, "-I", "-m", "bathyscope", "doctor"])[-1]
+
+
+@pytest.mark.parametrize(
+    "manifest, cause",
+    [
+        ({"system": "macos-1984"}, "was made for macos-1984"),
+        ({"system": this_system().name, "pins": "other"}, "another version"),
+        (None, "not copied whole"),
+    ],
+)
+def test_a_wrong_bundle_is_refused_before_anything_changes(manifest, cause, host):
+    bundle, home = Path("bundle.zip"), Path("home")
+    with zipfile.ZipFile(bundle, "w") as archive:
+        archive.writestr(MANIFEST, json.dumps(manifest))
+    if manifest is None:
+        bundle.write_bytes(bundle.read_bytes()[:60])
+    with pytest.raises(SetupError, match=cause):
+        install_from_bundle(bundle, home, [], host)
+    assert not home.exists()
