@@ -27,6 +27,7 @@ def detect(
     mask: str | PathLike[str] | None = None,
     reference: str | PathLike[str] | None = None,
     confidence: float | None = None,
+    earlier: str | PathLike[str] | None = None,
     extent: Sequence[float] | str | None = None,
     extent_crs: str | None = None,
     accuracy: float | None = None,
@@ -68,12 +69,13 @@ def detect(
     mask: Polygons in any CRS. Nothing outside them is searched.
     reference: Surveyed points or charted objects. Each is matched to at most one candidate, to give its deviation.
     confidence: Weaker candidates are left out. Default: the model's.
+    earlier: A result of another date. Where both saw the place, each object is marked as new, still there or gone.
     extent: Search only this rectangle: xmin,ymin,xmax,ymax.
     extent_crs: Default: that of the first input.
     accuracy: The 95% radius of the imagery's own position error, which is part of pos_err_m. Default: what the file records, or else a cautious figure for its kind.
     match_radius: How far a known object may lie from its candidate. Default: the candidate's length (at least 2 m) plus its pos_err_m.
     table_crs: The CRS of a layer that names none, such as a CSV of eastings and northings.
-    pass_distance: Candidates from different inputs within this distance are one object; 0 keeps them apart. Default: the candidate's length plus the accuracy of the imagery.
+    pass_distance: Candidates from different inputs within this distance are one object; 0 keeps them apart. Default: what their pos_err_m and their size allow.
     min_passes: Keep only the objects that this many inputs show.
     geometry: Write each candidate as its outline or as its centre.
     gsd: The ground pixel size to resample to. Default: the model's, or else the raster's own.

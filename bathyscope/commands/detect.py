@@ -1,198 +1,158 @@
 """`detect`: search imagery, and write the candidates."""
 
-from collections import Counter
+from dataclasses import asdict
 from pathlib import Path
 
 import numpy as np
 
 from bathyscope import __version__
-from bathyscope.core.files import staged_outputs, write_errors
-from bathyscope.core.geodesy import on_earth
-from bathyscope.core.messages import get_logger, message
+from bathyscope.core.files import staged_together
+from bathyscope.core.geodesy import lengths, on_earth
+from bathyscope.core.messages import get_logger, joined, message, plural
 from bathyscope.core.progress import Progress
-from bathyscope.errors import IncompleteError, OutputError, SettingsError, TableError
+from bathyscope.errors import IncompleteError, SettingsError
+from bathyscope.inference.model import load_model
 from bathyscope.jobs.search import DetectResult, DetectSettings
-from bathyscope.jobs.spec import Result
-from bathyscope.results.coverage import searched_km2, visibility_remark
+from bathyscope.results.coverage import searched_km2
+from bathyscope.results.dates import compared, read_earlier
 from bathyscope.results.deviation import with_deviation
-from bathyscope.results.fields import ASSUMED_ERROR_PX, ASSUMED_ERROR_SHARE, named
+from bathyscope.results.fields import position_error_basis
 from bathyscope.results.passes import one_list
-from bathyscope.results.review import keep_decisions
-from bathyscope.results.store import (
-    Stored,
-    coverage_file,
-    coverage_source,
-    read_result,
-    write_coverage,
-    write_result,
-)
+from bathyscope.results.record import RunRecord, input_record
+from bathyscope.results.saving import holds_result, save_result
+from bathyscope.results.store import Stored, layer_file, layer_source, side_files, styled_files, write_coverage
+from bathyscope.results.summary import counted, mean_deviation_m, summary, write_counts
+from bathyscope.search.plan import Plan
 from bathyscope.search.results import SourceResult
-from bathyscope.search.settings import load_model, read_extent, read_mask
 from bathyscope.search.survey import Survey
 from bathyscope.sources.inputs import list_images
-from bathyscope.sources.placing import comparable
+from bathyscope.sources.placing import comparable, rectangle
 from bathyscope.vector import geopackage
-from bathyscope.vector.files import layer_names, read_layer, with_positions
+from bathyscope.vector.files import read_layer, with_positions
 from bathyscope.vector.layer import Layer
-from bathyscope.vector.tables import write_csv
 
 log = get_logger(__name__)
 
 
-def _read_reference(settings: DetectSettings, survey: Survey) -> tuple[Layer, float | None]:
+def _side_files(settings: DetectSettings) -> list[Path]:
+    output = Path(settings.output)
+    files = side_files(output)
+    if settings.coverage:
+        files += styled_files(Path(settings.coverage))[1:]
+    if settings.earlier and (gone := layer_file(output, "gone")) != output:
+        files += styled_files(gone)
+    return files
+
+
+def _planned(settings: DetectSettings) -> Survey:
+    survey = Survey(settings, load_model(settings.model, settings), settings.confidence)
+    mask = read_layer(settings.mask, settings.table_crs) if settings.mask else None
+    extent = rectangle(settings.extent, settings.extent_crs) if settings.extent else None
+    survey.plan(list_images(settings.input), mask, extent)
+    has_recording = any(plan.measure for plan in survey.plans)  # which may pass a place many times
+    if settings.min_passes > (count := len(survey.plans)) and not has_recording:
+        inputs = plural(count, t"there is only {count} input", t"there are only {count} inputs")
+        raise SettingsError(t"--min-passes is {settings.min_passes}, but {inputs}.")
+    return survey
+
+
+def _read_reference(source: str, crs: str | None, plans: list[Plan]) -> tuple[Layer, float | None]:
     """The known objects and, off the map, the metres in a unit of their coordinates."""
-    plan = next((plan for plan in survey.plans if plan.georef.placed), survey.plans[0])
+    plan = next((plan for plan in plans if plan.georef.placed), plans[0])
     georef = plan.georef
-    reference = comparable(with_positions(read_layer(settings.reference, settings.table_crs)), georef.placed, plan.name)
+    reference = comparable(with_positions(read_layer(source, crs)), georef.placed, plan.name)
     if georef.placed:
         return reference, None
-    if georef.pixel_m is None or len(survey.plans) > 1:
+    if georef.pixel_m is None or len(plans) > 1:
         raise SettingsError(
             t"--reference needs imagery on the map, or one image with a scale. Pass --crs or --image-gsd."
         )
-    return reference, georef.pixel_m[0] / float(
-        np.hypot(*np.diff(georef.to_map(np.array([[0.0, 0], [1, 0]])), axis=0)[0])
-    )
+    first, second = georef.to_map(np.array([[0.0, 0], [1, 0]]))
+    return reference, georef.pixel_m[0] / float(lengths(second - first))
 
 
-def _earlier_candidates(output: Path) -> Layer | None:
-    if not output.is_file() or (geopackage.is_geopackage(output) and "candidates" not in layer_names(output)):
-        return None
-    try:
-        return read_result(output).candidates
-    except TableError as error:
-        if geopackage.is_geopackage(output):
-            raise OutputError(t"{output} may hold a review that cannot be carried over. {error}") from error
-        return None  # not a result at all, and the user asked to overwrite it
-
-
-def _write_counts(path: Path, parts: list[Layer], found: list[SourceResult], classes: tuple[str, ...]) -> None:
-    counts = [Counter(part["label"].tolist()) for part in parts]
-    labels = list(dict.fromkeys([*filter(None, classes), *sorted(set().union(*counts))]))
-    columns: dict[str, list[object]] = {
-        "source": [one.plan.name for one in found],
-        "total": [len(part) for part in parts],
-    }
-    with write_errors(path):
-        write_csv(path, columns | {f"{k}_class" if k in columns else k: [count[k] for count in counts] for k in labels})
-
-
-def _summary(candidates: Layer, coverage: Layer, survey: Survey, settings: DetectSettings) -> Result:
-    count, km2 = len(candidates), searched_km2(coverage)
-    deviations = candidates["dev_m"][np.isfinite(candidates["dev_m"])]
-    found = (
-        f"{count:,} candidates"
-        if count > 1
-        else "1 candidate"
-        if count
-        else f"No candidates at confidence {survey.confidence:g} or more"
-    )
-    if not len(coverage):
-        summary = "No candidates: the imagery holds no data, so nothing was searched."
-    elif km2:
-        summary = f"{found} in {km2:.4g} km² searched ({count / km2:,.1f} per km²)."
-    else:
-        images = len(set(coverage["source"].tolist()))
-        searched = f"{images:,} images" if images > 1 else "1 image"
-        summary = f"{found} in {searched} searched (the area is unknown)."
-    summary += visibility_remark(coverage)
-    if len(deviations):
-        summary += f" {len(deviations)} matched to known objects, mean deviation {deviations.mean():.3f} m."
-    elif settings.reference:
-        summary += " 0 matched to known objects."
-    return {
-        "message": message(t"{summary} Written to {settings.output}"),
-        "output": settings.output,
-        "coverage": settings.coverage or coverage_source(Path(settings.output)),
-        "count": count,
-        "area_km2": km2,
-        "dev_mean_m": float(deviations.mean()) if len(deviations) else None,
-        "device": survey.predictor.way,
-        "failed": [str(error) for error in survey.failures],
-    }
-
-
-def _to_show(candidates: Layer, found: list[SourceResult], recordings: list[Path]) -> Result:
-    """What QGIS lays under the result. Plain images all lie in one place, so one is chosen: the best candidate's."""
-    if candidates.crs is not None or len(found) == 1:
-        return {"pictures": list(map(str, recordings))}
-    best = next((one.plan for one in found if one.plan.name in candidates["source"][:1]), found[0].plan)
-    return {"pictures": [str(best.path.absolute())], "source_on_show": best.name}
-
-
-def _record(
-    survey: Survey, found: list[SourceResult], settings: DetectSettings, candidates: Layer, draft: Path
-) -> dict[str, object]:
-    card = survey.model.card
-    known = settings.accuracy is not None or all(one.plan.georef.accuracy_m is not None for one in found)
-    basis = (
-        "The model's share of pos_err_m is measured. "
-        if card.error_px is not None
-        else f"The model's share of pos_err_m is assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of "
-        "the length), as the model has no measured error. "
-    )
-    basis += (
-        "The imagery's own accuracy is included."
-        if known
-        else "The imagery's own accuracy is not included: give it with --accuracy."
-    )
+def _record(survey: Survey, found: list[SourceResult], settings: DetectSettings, candidates: Layer) -> RunRecord:
+    model = survey.model
+    accuracy_known = settings.accuracy is not None or not any(one.plan.georef.accuracy_assumed for one in found)
+    basis = position_error_basis(model.card, accuracy_known)
     if np.isfinite(candidates["pos_err_m"]).any():
-        log.info(basis)
-    inputs = {one.plan.name: dict(one.record) for one in found}
-    for record in inputs.values():
-        if (path := Path(str(record["path"]))).parent == draft.parent:
-            record["path"] = str(draft.parent.with_name(path.name))
+        log.info(basis if accuracy_known else joined([basis, t"Give the real one with --accuracy."]))
+    inputs = {one.plan.name: input_record(one.record, one.plan.tile_sets[0].reading) for one in found}
     return {
         "version": __version__,
-        "settings": vars(settings) | {"confidence": survey.confidence},
+        "settings": asdict(settings) | {"confidence": survey.confidence},
         "model": {
-            "name": survey.model.name,
-            "path": str(survey.model.path.absolute()),
-            "sha256": survey.model.digest,
-            "classes": card.classes,
+            "name": model.name,
+            "path": str(model.path.absolute()),
+            "sha256": model.digest,
+            "classes": model.card.classes,
         },
         "device": survey.predictor.way,
         "on_map": on_earth(candidates.crs),
-        "accuracy_known": known,
+        "accuracy_known": accuracy_known,
         "pos_err_basis": basis,
         "inputs": inputs,
-        "failed": [str(error) for error in survey.failures],
+        "failed": [error.message for error in survey.failures],
     }
 
 
+def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings, pictures: list[Path]) -> DetectResult:
+    output, candidates, inputs = Path(settings.output), counted(saved.candidates), saved.record["inputs"]
+    result: DetectResult = {
+        "message": message(t"{summary(saved)} Written to {settings.output}"),
+        "output": settings.output,
+        "coverage": settings.coverage or layer_source(output, "coverage"),
+        "count": len(candidates),
+        "rejected": len(saved.candidates) - len(candidates),
+        "area_km2": searched_km2(coverage),
+        "dev_mean_m": mean_deviation_m(candidates),
+        "device": saved.record["device"],
+        "failed": saved.record["failed"],
+        "pictures": list(map(str, pictures)),
+    }
+    if saved.track is not None:
+        result["track"] = layer_source(output, "track")
+    if saved.gone is not None:
+        result["gone"] = layer_source(output, "gone")
+    if candidates.crs is None and len(inputs) > 1:  # plain images all lie in one place, so QGIS shows only one
+        best_first = candidates["source"][np.argsort(-candidates["confidence"], kind="stable")]
+        shown = next(name for name in (*best_first, *inputs) if name in inputs)
+        result["pictures"], result["source_on_show"] = [inputs[shown]["path"]], shown
+    return result
+
+
 def run(settings: DetectSettings, progress: Progress) -> DetectResult:
-    output, as_points = Path(settings.output), settings.geometry == "point"
-    with staged_outputs(settings, ("output", "coverage", "counts"), ("mask", "reference")) as drafts:
-        draft = drafts["output"]
-        if coverage_file(output).exists() and not settings.overwrite:
-            raise OutputError(t"{coverage_file(output)} exists. Choose another name, or pass --overwrite.")
-        survey = Survey(settings, load_model(settings), settings.confidence)
-        images = list_images(settings.input)
-        survey.plan(images, read_mask(settings), read_extent(settings))
-        if settings.min_passes > len(survey.plans):
-            raise SettingsError(
-                t"--min-passes is {settings.min_passes}, but there are only {len(survey.plans)} inputs."
-            )
-        known = _read_reference(settings, survey) if settings.reference else None
+    output = Path(settings.output)
+    with staged_together(
+        (settings.output, settings.coverage, settings.counts),
+        settings.overwrite,
+        inputs=(settings.mask, settings.reference, settings.earlier),
+        side_files=_side_files(settings),
+    ) as drafts:
+        holds_result(output)  # one that cannot be read is refused before the work
+        earlier = read_earlier(settings.earlier) if settings.earlier else None
+        survey = _planned(settings)
+        known = _read_reference(settings.reference, settings.table_crs, survey.plans) if settings.reference else None
         with survey.searched(progress) as found:
-            parts, coverage = survey.layers(found, settings.accuracy, as_points)
+            parts, coverage = survey.layers(found, settings.accuracy)
             candidates = one_list(parts, coverage, settings.pass_distance)
             candidates = candidates.rows(candidates["passes"] >= settings.min_passes)
             if known:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
-            result = _summary(candidates, coverage, survey, settings)
-            record = _record(survey, found, settings, candidates, draft)
-            result |= _to_show(candidates, found, [])
+            stored = Stored(candidates, coverage, _record(survey, found, settings, candidates))
+            if earlier:
+                stored = compared(stored, earlier)
+            saved = save_result(output, drafts[settings.output], stored, settings.geometry == "point")
             if settings.counts:
-                _write_counts(drafts["counts"], parts, found, survey.model.card.classes)
+                write_counts(drafts[settings.counts], saved)
             if settings.coverage:
-                with geopackage.updating(Path(settings.coverage), drafts["coverage"]):
-                    write_coverage(drafts["coverage"], coverage)
-            with geopackage.updating(output, draft):
-                if (earlier := _earlier_candidates(output)) is not None:
-                    candidates = keep_decisions(candidates, earlier, as_points)
-                write_result(draft, Stored(named(candidates), coverage, record), as_points)
-    if survey.failures:
-        listed = "\n".join(result["failed"])
-        raise IncompleteError(t"{len(survey.failures)} of {len(images)} inputs were NOT searched:\n{listed}", result)
+                with geopackage.updating(Path(settings.coverage), drafts[settings.coverage]):
+                    write_coverage(drafts[settings.coverage], saved.coverage or coverage)
+    result = _outcome(saved, coverage, settings, [])
+    if count := len(survey.failures):
+        total, listed = count + len(found), joined(result["failed"], "\n")
+        failure = plural(
+            count, t"{count} of {total} inputs was NOT searched:", t"{count} of {total} inputs were NOT searched:"
+        )
+        raise IncompleteError(joined([failure, listed], "\n"), result)
     return result

@@ -5,6 +5,7 @@ import json
 import os
 import shutil
 import sqlite3
+import tempfile
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -63,6 +64,25 @@ def _exists(source: str, mark: str) -> bool:
 def file_named_by(source: AnyPath) -> Path:
     """The file of a layer's source, without the layer name or the selection that may follow it."""
     return Path(split_at(split_at(source, SELECTION_MARK)[0], LAYER_MARK)[0])
+
+
+def with_sidecars(path: Path) -> list[Path]:
+    """A file and those beside it whose names differ only in their endings, such as a Shapefile's parts."""
+    start = f"{path.stem}."
+    return [other for other in path.parent.iterdir() if other.name.startswith(start) or other.name == path.name]
+
+
+@contextmanager
+def under_plain_name(path: Path) -> Iterator[Path]:
+    """A file and its sidecars under a name that no library can misread, for reading."""
+    with tempfile.TemporaryDirectory() as folder:
+        for file in with_sidecars(path.absolute()):
+            link = Path(folder, "plain" + file.name.removeprefix(path.stem))
+            try:
+                link.symlink_to(file)
+            except OSError:  # Windows lets few users make links
+                (shutil.copytree if file.is_dir() else shutil.copyfile)(file, link)
+        yield Path(folder, "plain" + path.suffix)
 
 
 @contextmanager
@@ -158,7 +178,7 @@ def _refuse_replacing(targets: list[Path], overwrite: bool) -> None:
 @contextmanager
 def _claimed(output: Path) -> Iterator[Path]:
     """Lock an output against other runs, and give its draft in an empty folder."""
-    folder = output.with_name(f".{output.name}.part")
+    folder = _drafts_of(output)
     lock = filelock.FileLock(output.with_name(f".{output.name}.lock"), blocking=False)
     with ExitStack() as cleanup:
         with write_errors(output):
@@ -178,6 +198,23 @@ def _claimed(output: Path) -> Iterator[Path]:
         finally:
             if not _is_half_moved(folder / output.name):
                 shutil.rmtree(folder, ignore_errors=True)
+
+
+def destination(draft: Path) -> Path:
+    """Where a draft will lie. Any other path is its own destination."""
+    folder = draft.parent
+    return folder.with_name(draft.name) if folder.name.startswith(".") and folder.suffix == ".part" else draft
+
+
+def finish_moving(output: Path) -> None:
+    """If a run was killed while it moved an output and its side files into place, move the rest."""
+    if output.name and _is_half_moved(_drafts_of(output) / output.name):
+        with suppress(OutputError), _claimed(output):  # or the run is still at it
+            pass
+
+
+def _drafts_of(output: Path) -> Path:
+    return output.with_name(f".{output.name}.part")
 
 
 def _is_half_moved(draft: Path) -> bool:

@@ -116,6 +116,8 @@ def translatable(text: str) -> Message:
 
 
 def area_text(area_m2: float) -> str:
+    if 0 < area_m2 < 10:
+        return f"{area_m2:.2f} m²"
     return f"{area_m2:,.0f} m²" if area_m2 < 1e5 else f"{area_m2 / 1e6:,.2f} km²"
 
 

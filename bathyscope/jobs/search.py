@@ -37,6 +37,14 @@ class DetectSettings(SearchSettings, SonarSettings, Overwriting):
         float | None,
         Advanced("Lowest confidence", "Weaker candidates are left out. Default: the model's.", minimum=0, maximum=1),
     ] = None
+    earlier: Annotated[
+        str | None,
+        Advanced(
+            "Earlier result",
+            "A result of another date. Where both saw the place, each object is marked as new, still there or gone.",
+            "result",
+        ),
+    ] = None
     extent: Annotated[
         tuple[float, float, float, float] | None,
         Advanced("Extent", "Search only this rectangle: xmin,ymin,xmax,ymax.", "extent"),
@@ -65,8 +73,8 @@ class DetectSettings(SearchSettings, SonarSettings, Overwriting):
         float | None,
         Advanced(
             "Distance between passes (m)",
-            "Candidates from different inputs within this distance are one object; 0 keeps them apart. Default: the "
-            "candidate's length plus the accuracy of the imagery.",
+            "Candidates from different inputs within this distance are one object; 0 keeps them apart. Default: what "
+            "their pos_err_m and their size allow.",
             minimum=0,
         ),
     ] = None
@@ -103,12 +111,15 @@ class DetectSettings(SearchSettings, SonarSettings, Overwriting):
 
 class DetectResult(Written):
     coverage: str
-    count: int
+    count: int  # without those that were rejected in review
+    rejected: int
     area_km2: float | None
     dev_mean_m: float | None
     device: str
     failed: list[str]
     pictures: list[str]
+    track: NotRequired[str]
+    gone: NotRequired[str]
     source_on_show: NotRequired[str]
 
 

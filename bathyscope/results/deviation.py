@@ -5,6 +5,7 @@ import numpy as np
 from bathyscope.core.boxes import Array, one_to_one, touching
 from bathyscope.core.geodesy import WGS84, lengths, offsets_m, pairs_within
 from bathyscope.results.fields import lonlat
+from bathyscope.results.pairing import misfits_m
 from bathyscope.vector.layer import Layer, texts, unknown
 
 MIN_RADIUS_M = 2.0
@@ -29,7 +30,7 @@ def identifiers(reference: Layer) -> Array:
 def with_deviation(
     candidates: Layer, reference: Layer, radius_m: float | None, metres_a_unit: float | None = None
 ) -> Layer:
-    """Match known objects to candidates, one to one and the nearest first, and fill `ref_id` and the `dev_` fields.
+    """Match known objects to candidates, one to one, and fill `ref_id` and the `dev_` fields.
 
     Without `radius_m`, a candidate reaches as far as its own length and its position error together. Off the map, the
     two layers share plain coordinates, and `metres_a_unit` is their scale.
@@ -46,7 +47,8 @@ def with_deviation(
         i, j = touching(np.c_[here - radius[:, None], here + radius[:, None]], np.c_[there, there])
         offsets = here[i] - there[j]
     near = np.flatnonzero(lengths(offsets) <= radius[i])
-    taken = near[one_to_one(i[near], j[near], lengths(offsets[near]))]
+    misfit_m = misfits_m(i[near], j[near], offsets[near], candidates["length_m"][i[near]])
+    taken = near[one_to_one(i[near], j[near], misfit_m)]
     ref_id, deviation = unknown(count, object), np.full((count, 2), np.nan)
     ref_id[i[taken]], deviation[i[taken]] = identifiers(reference)[j[taken]], offsets[taken]
     return candidates.with_columns(

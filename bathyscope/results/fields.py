@@ -4,11 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-import shapely
 from pyproj import CRS
 
 from bathyscope.core.boxes import Array, Boxes, centres
 from bathyscope.core.geodesy import lengths
+from bathyscope.core.messages import Message, joined
 from bathyscope.inference.card import Card
 from bathyscope.results.measuring import measure
 from bathyscope.sources.georef import Georef
@@ -20,8 +20,9 @@ FIELDS: dict[str, type] = {
     "passes": int, "truncated": int, "quality": str, "status": str, "note": str, "source": str, "model": str,
     "px_xmin": float, "px_ymin": float, "px_xmax": float, "px_ymax": float,
     "fit_err_m": float, "axis_deg": float, "height_m": float, "depth_m": float,
-    "time": str, "ping": int, "side": str, "range_m": float, "also_seen": str,
+    "time": str, "ping": int, "side": str, "range_m": float, "also_seen": str, "change": str, "as_found": str,
 }  # fmt: skip
+FIELDS_OF_FORMAT_1 = tuple(FIELDS)[: tuple(FIELDS).index("fit_err_m")]
 WHOLE_FIELDS = tuple(name for name, kind in FIELDS.items() if kind is int)
 STATUSES = ("new", "confirmed", "rejected", "unsure")
 PIXEL_FIELDS = ("px_xmin", "px_ymin", "px_xmax", "px_ymax")
@@ -63,18 +64,15 @@ def _imagery_error_m(centre_px: Array, origin: Origin) -> Array:
     return (accuracy_m or 0.0) + georef.extra_error_m(centre_px)
 
 
-def place(shapes: Array, georef: Georef, crs: CRS | None) -> Array:
-    """Pixel shapes in the result's CRS. An image that is not on the map gets no place on one."""
-    if crs is not None and georef.crs is None:
-        return np.full(len(shapes), None)
-    return georef.shapes_to_map(shapes, crs)
+def has_no_place(georef: Georef, crs: CRS | None) -> bool:
+    """An image that is not on the map gets no place in a result that is."""
+    return crs is not None and georef.crs is None
 
 
 def describe_boxes(
     boxes: Boxes,
     origin: Origin,
     crs: CRS | None,
-    as_points: bool = False,
     *,
     spread_px: Array | None = None,
     extra: Mapping[str, Array] | None = None,
@@ -109,8 +107,22 @@ def describe_boxes(
     }
     for name, values in (extra or {}).items():
         columns[name] = texts(values) if FIELDS[name] is str else np.asarray(values, float)
-    shapes = np.asarray(shapely.points(size.centre)) if as_points else outlines
-    return Layer(place(shapes, georef, crs), columns, crs)
+    shapes = unknown(count, object) if has_no_place(georef, crs) else georef.shapes_to_map(outlines, crs)
+    return Layer(shapes, columns, crs)
+
+
+def position_error_basis(card: Card, accuracy_known: bool) -> Message:
+    """What went into `pos_err_m`, for the log and the report."""
+    model = t"The model's share of pos_err_m is measured."
+    if card.error_px is None:
+        model = (
+            t"The model's share of pos_err_m is assumed ({ASSUMED_ERROR_PX:g} px and {ASSUMED_ERROR_SHARE:.0%} of "
+            t"the length), as the model has no measured error."
+        )
+    imagery = t"The imagery's own accuracy is included."
+    if not accuracy_known:
+        imagery = t"The imagery's own accuracy is not recorded, so a cautious figure for its kind is included."
+    return joined([model, imagery])
 
 
 def lonlat(candidates: Layer) -> Array:
@@ -126,11 +138,11 @@ def statuses(candidates: Layer) -> Array:
     return np.array([(status or "").strip().lower() or "new" for status in candidates["status"]], object)
 
 
-def named(candidates: Layer) -> Layer:
-    """With a name for each that has none, in the order of the rows, and none used twice."""
+def named(candidates: Layer, after: int = 0) -> Layer:
+    """With a name for each that has none, numbered on from `after` in the order of the rows, and none used twice."""
     names = candidates["name"].copy()
     taken = set(names.tolist())
-    free = (name for number in range(1, 10**9) if (name := f"C{number:04d}") not in taken)
+    free = (name for number in range(after + 1, 10**9) if (name := f"C{number:04d}") not in taken)
     nameless = np.flatnonzero(names == None)  # noqa: E711
     names[nameless] = [next(free) for _ in nameless]
     return candidates.with_columns(name=names)

@@ -14,6 +14,11 @@ BY_STATUS = """CASE WHEN "status" = 'rejected' THEN '150,150,150,160' WHEN "stat
 ELSE @symbol_color END"""
 # Plain images all lie in one place. The review panel names the one that is shown.
 ON_SHOW = 'coalesce("source" = @bathyscope_source, true)'
+STARRED_NAME = """"name" || if("change" = 'new', ' ★', '')"""
+# What lies within the outer edge of a search and was not seen. It is drawn once, along with the largest part.
+UNSEEN = """CASE WHEN $id = aggregate(@layer, 'array_agg', $id, order_by := -area($geometry))[0] THEN
+with_variable('all', aggregate(@layer, 'collect', $geometry), difference(convex_hull(@all), buffer(@all, 0))) END"""
+HATCHES = {"poor": "b_diagonal", "severe": "diagonal_x"}
 
 
 def _options(parent: Element, values: Mapping[str, object], name: str | None = None) -> None:
@@ -59,7 +64,8 @@ def _categories(field: str, values: Sequence[str], geometry: int) -> tuple[Eleme
     return root, list(symbols)
 
 
-def candidate_style(labels: Sequence[str], as_points: bool) -> str:
+def candidate_style(labels: Sequence[str], as_points: bool, compared: bool = False) -> str:
+    """`compared` says that the result was compared with an earlier one. What is new then gets a star."""
     root, symbols = _categories("label", labels, 0 if as_points else 2)
     for symbol, colour in zip(symbols, cycle(COLOURS), strict=False):
         if as_points:
@@ -82,7 +88,7 @@ def candidate_style(labels: Sequence[str], as_points: bool) -> str:
     text = SubElement(
         settings,
         "text-style",
-        fieldName=f'CASE WHEN {ON_SHOW} THEN "name" END',
+        fieldName=f"CASE WHEN {ON_SHOW} THEN {STARRED_NAME if compared else '"name"'} END",
         isExpression="1",
         fontSize="9",
         fontWeight="75",
@@ -118,6 +124,43 @@ def coloured_by(field: str, colours: Mapping[str, str], fill_alpha: int, layer: 
     return tostring(root, encoding="unicode")
 
 
+def coverage_style(colours: Mapping[str, str], on_map: bool) -> str:
+    """What was seen well has only an outline, so the imagery shows as it is. Gaps are darkened and hatched."""
+    root, symbols = _categories("quality", list(colours), 2)
+    for symbol, (grade, colour) in zip(symbols, colours.items(), strict=False):
+        fill = {"style": HATCHES.get(grade, "no"), "color": colour, "outline_color": colour, "outline_width": 0.15}
+        _part(symbol, "SimpleFill", fill, enabled=ON_SHOW)
+        if not on_map:
+            continue
+        # QGIS draws only the features in view, unless a symbol asks for those far around it too.
+        symbol.attrib |= {"clip_to_extent": "0", "extent_buffer": "100000", "extent_buffer_unit": "MapUnit"}
+        generator = _part(symbol, "GeometryGenerator", {"geometryModifier": UNSEEN, "SymbolType": "Fill"})
+        unseen = SubElement(generator, "symbol", name=f"@{symbol.get('name')}@1", type="fill", alpha="1")
+        _part(unseen, "SimpleFill", {"color": "40,0,40,110", "outline_style": "no"})
+        _part(unseen, "SimpleFill", {"style": "f_diagonal", "color": "255,60,200", "outline_style": "no"})
+    _part(symbols[-1], "SimpleFill", {"style": "no", "outline_color": COLOURS[1]})
+    return tostring(root, encoding="unicode")
+
+
+def _one_symbol(kind: str, geometry: int) -> tuple[Element, Element]:
+    root = Element("qgis", version="3.34.0", styleCategories="Symbology")
+    symbols = SubElement(SubElement(root, "renderer-v2", type="singleSymbol"), "symbols")
+    SubElement(root, "layerGeometryType").text = str(geometry)
+    return root, SubElement(symbols, "symbol", name="0", type=kind, alpha="1")
+
+
+def gone_style() -> str:
+    root, symbol = _one_symbol("marker", 0)
+    _part(symbol, "SimpleMarker", {"name": "cross2", "outline_color": "255,60,60", "outline_width": 0.7, "size": 3.5})
+    return tostring(root, encoding="unicode")
+
+
+def track_style() -> str:
+    root, symbol = _one_symbol("line", 1)
+    _part(symbol, "SimpleLine", {"line_color": COLOURS[1], "line_width": 0.3, "line_style": "dash"})
+    return tostring(root, encoding="unicode")
+
+
 def heat_style() -> str:
     """For a raster from 0 to 1: clear where it is cold."""
     root = Element("qgis", version="3.34.0")
@@ -142,9 +185,7 @@ def heat_style() -> str:
 
 
 def line_style() -> str:
-    root = Element("qgis", version="3.34.0", styleCategories="Symbology")
-    symbols = SubElement(SubElement(root, "renderer-v2", type="singleSymbol"), "symbols")
-    symbol = SubElement(symbols, "symbol", name="0", type="line", alpha="1")
+    root, symbol = _one_symbol("line", 1)
     _part(symbol, "SimpleLine", {"line_color": COLOURS[2], "line_width": 0.4})
     head = SubElement(
         _part(symbol, "MarkerLine", {"placements": "LastVertex", "rotate": 1}),
@@ -154,5 +195,4 @@ def line_style() -> str:
         alpha="1",
     )
     _part(head, "SimpleMarker", {"name": "filled_arrowhead", "color": COLOURS[2], "outline_style": "no", "size": 3})
-    SubElement(root, "layerGeometryType").text = "1"
     return tostring(root, encoding="unicode")

@@ -154,9 +154,7 @@ class Survey:
                 raise self.failures[0]
             yield found
 
-    def layers(
-        self, found: list[SourceResult], accuracy_m: float | None = None, as_points: bool = False
-    ) -> tuple[list[Layer], Layer]:
+    def layers(self, found: list[SourceResult], accuracy_m: float | None = None) -> tuple[list[Layer], Layer]:
         """The candidates of each input, and the coverage, in the CRS of the first input that has one."""
         crs = next((one.plan.georef.crs for one in found if one.plan.georef.crs is not None), None)
         resized = np.divide(self.tiling.size, self.model.size or self.tiling.size)
@@ -172,6 +170,6 @@ class Survey:
             }
             if plan.measure and len(boxes):
                 extra |= plan.measure(boxes)
-            parts.append(describe_boxes(boxes, origin, crs, as_points, spread_px=boxes.spread, extra=extra))
+            parts.append(describe_boxes(boxes, origin, crs, spread_px=boxes.spread, extra=extra))
             coverage.append(describe_coverage(one.zones.parts(), plan.name, plan.georef, crs))
         return parts, Layer.joined(coverage)

@@ -8,7 +8,7 @@ import shapely
 from pyproj import CRS
 
 from bathyscope.core.boxes import Array
-from bathyscope.core.geodesy import near_meridian, project
+from bathyscope.core.geodesy import near_meridian, parse_crs, project
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,38 @@ class Layer:
         return replace(
             parts[0], geometry=np.concatenate([p.in_crs(parts[0].crs).geometry for p in parts]), columns=columns
         )
+
+
+@dataclass(frozen=True)
+class Changes:
+    """How a stored layer is to change. A stored row that is neither kept nor replaced is deleted."""
+
+    kept: Array  # for each stored row: whether it stays exactly as it is
+    rows: Layer  # the rows to write
+    replaces: Array  # for each of those: the stored row whose place and feature id it takes, or -1
+
+    def order(self) -> Array:
+        """The rows of the changed layer, as indices into the stored rows followed by `rows`."""
+        count, is_added = len(self.kept), self.replaces < 0
+        places = np.where(self.kept, np.arange(count), -1)
+        places[self.replaces[~is_added]] = count + np.flatnonzero(~is_added)
+        return np.r_[places[places >= 0], count + np.flatnonzero(is_added)]
+
+
+def named_crs(text: str | None) -> CRS | None:
+    """The CRS that a file names, unless that is one of GeoPackage's placeholders for none."""
+    crs = parse_crs(text) if text and text != "undefined" else None
+    return None if crs is None or crs.name.startswith("Undefined") else crs
+
+
+def cells(values: Array) -> list[object]:
+    """A column as Python's own values, with None for each unknown."""
+    return [None if isinstance(value, float) and value != value else value for value in values.tolist()]
+
+
+def objects(values: Sequence[object]) -> Array:
+    """A column that holds each value as it is, even a list."""
+    return np.fromiter(values, object, len(values))
 
 
 def unknown(count: int, like: np.dtype | type = float) -> Array:

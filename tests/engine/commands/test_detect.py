@@ -1,5 +1,4 @@
 import csv
-import sqlite3
 from pathlib import Path
 
 import numpy as np
@@ -38,7 +37,7 @@ def test_the_fields_say_where_and_how_large(scene):
     assert ((found["pos_err_m"] > 3) & (found["pos_err_m"] < 3.1)).all()
     assert np.isnan(found["dev_m"]).all()
     assert stored.coverage["area_m2"].sum() == pytest.approx(1200 / 0.9996**2)
-    assert stored.record["format"] == 1
+    assert stored.record["format"] == 2
 
 
 @pytest.mark.parametrize("ending", [".geojson", ".shp", ".fgb", ".csv"])
@@ -103,24 +102,6 @@ def test_finding_nothing_is_said_plainly():
     assert (done.returncode, done.stdout[:13]) == (0, "No candidates")
     assert "Running on CPU" in done.stderr
     assert pyogrio.read_info("o.gpkg", "candidates")["features"] == 0
-
-
-def test_a_review_outlives_a_new_run(scene):
-    write_vector("out.gpkg", on_map(BOXES), mine=["a", "b", "c"])
-    detect(scene)
-    with sqlite3.connect("out.gpkg") as file:
-        for trigger in file.execute(
-            "SELECT name FROM sqlite_master WHERE name LIKE 'rtree_candidates_geom_update%'"
-        ).fetchall():
-            file.execute(f"DROP TRIGGER {trigger[0]}")
-        file.execute("UPDATE candidates SET status = 'confirmed', note = 'dive here' WHERE name = 'C0002'")
-        file.execute("UPDATE candidates SET status = 'rejected' WHERE name = 'C0001'")
-    write_raster(scene, painted((400, 300), [(100, 200, 120, 220), (201, 101, 231, 121)]))
-    found = detect(scene).candidates
-    assert list(zip(found["name"], found["status"], found["note"], found["px_xmin"], strict=True)) == [
-        ("C0003", "new", None, 100), ("C0002", "confirmed", "dive here", 201), ("C0001", "rejected", None, 30),
-    ]  # fmt: skip
-    assert pyogrio.read_info("out.gpkg", "layer")["features"] == 3
 
 
 def test_text_stays_text_in_a_spreadsheet(scene):
