@@ -249,4 +249,7 @@ class Raster(Source):
         record["collar"] = None
         if self.collar:
             record["collar"] = "white" if self.collar.value else "black"
+        if self.georef.kind == drone.KIND:
+            px = np.array([(1, 1), (3, 1), (3, 3), (1, 3)]) * self.size / 4
+            record["control_points"] = np.c_[px, self.georef.to_lonlat(px)].tolist()
         return record

@@ -98,6 +98,7 @@ class SourceRecord(TypedDict):
     stretch: NotRequired[list[float] | None]
     palette: NotRequired[str | None]
     collar: NotRequired[str | None]
+    control_points: NotRequired[list[list[float]]]  # of a drone photo: column, row, longitude and latitude
     sensor: NotRequired[dict[str, str | float | None]]  # whatever else its kind has to say
 
 

@@ -9,6 +9,7 @@ import shapely
 from bathyscope.core.boxes import Array, Boxes, from_centres, suppress
 from bathyscope.inference.decoders.request import Request
 
+SAME_BOX_IOU, MASKS_APART_IOU = 0.9, 0.1
 CORNERS = np.array([(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)])
 
 
@@ -65,7 +66,13 @@ def dense(request: Request, oriented: bool = False, masks: bool = False) -> Boxe
     if request.raw:
         return boxes
     kept = suppress(boxes, request.card.nms_iou, by_shape=True)
-    return _with_masks(boxes[kept], rows[kept, 4 + class_count :], request) if masks else boxes[kept]
+    if not masks:
+        return boxes[kept]
+    # Slanted neighbours have nearly the same box, so one whose mask stands apart is kept too.
+    unlike = np.union1d(kept, suppress(boxes, SAME_BOX_IOU))
+    outlined = _with_masks(boxes[unlike], rows[unlike, 4 + class_count :], request)
+    apart = suppress(outlined, MASKS_APART_IOU, by_shape=True)
+    return outlined[np.union1d(apart, np.flatnonzero(np.isin(unlike, kept)))].strongest_first()
 
 
 def end_to_end(request: Request, oriented: bool = False, masks: bool = False) -> Boxes:

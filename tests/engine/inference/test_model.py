@@ -4,7 +4,7 @@ import numpy as np
 import onnx
 import pytest
 import shapely
-from kit import detect, painted, save_model, write_raster
+from kit import detect, on_map, painted, save_model, write_raster
 
 from bathyscope import api
 from bathyscope.errors import ModelError
@@ -137,3 +137,23 @@ def test_a_tile_that_fills_the_graphs_list_is_named(said):
 
 def test_a_graph_that_suppresses_gets_one_tile_at_a_time():
     assert Model(suppressing([0.9], 0.25, 300, batch="N")).batch == 1
+
+
+def test_one_object_with_two_classes_is_one_candidate():
+    rows = np.array([[*CORNERS, 0.6, 0], [*CORNERS, 0.9, 1]])[None]
+    assert found_by(constant({"o": rows}, NAMES | {"end2end": "True"}))["label"].tolist() == ["b"]
+
+
+def test_an_oriented_box_stays_inside_the_image():
+    rows = np.array([[4, 4, 40, 16, 0.9, 0, 0.5], [-40, 30, 30, 10, 0.8, 0, 0]])[None]
+    found = found_by(constant({"o": rows}, NAMES | {"task": "obb", "end2end": "True"}))
+    assert len(found) == 1 and pixel_boxes(found).min() == 0
+    assert on_map([0, 0, 64, 64])[0].buffer(1e-6).covers(found.geometry[0])
+
+
+def test_masks_that_stand_apart_are_two_objects_however_alike_their_boxes():
+    y, x = np.indices((64, 64))
+    masks = [np.where((abs(x - y - shift) < 3) & (y > 8) & (y < 52), 9, -9) for shift in (0, 7)]
+    rows = np.array([[30, 30, 48, 44, 0.9, 0, 1, 0], [37, 30, 48, 44, 0.8, 0, 0, 1], [32, 32, 48, 44, 0.7, 0, 1, 0]])
+    found = found_by(constant({"o": rows.T[None], "masks": [masks]}, NAMES | {"task": "segment"}))
+    assert found["confidence"] == pytest.approx([0.9, 0.8])

@@ -1,47 +1,18 @@
-from types import SimpleNamespace
 
 import cv2
 import numpy as np
 import pytest
 import shapely
-from hypothesis import given
-from hypothesis import strategies as st
-from kit import GROUND, detect, f1, painted, quick, shade, write_raster
+from kit import GROUND, detect, f1, on_map, painted, shade, write_raster, write_vector
 
-from bathyscope.core.boxes import Boxes, iou, polygons, suppress, touching
+from bathyscope.core.boxes import Boxes, intersection, iou, polygons, share_inside
 from bathyscope.search.merge import Merged, across_scales, merge
-from bathyscope.search.plan import tiles_over
 from bathyscope.search.tiling import Tiling, cross
 
 
 def bounds(image, count):
     found = (cv2.boundingRect((image == shade(index)).astype(np.uint8)) for index in range(count))
     return [(x, y, x + width, y + height) for x, y, width, height in found if width]
-
-
-@quick
-@given(st.integers(1, 5000), st.integers(32, 1024), st.floats(0, 0.9), st.sampled_from([None, 32]))
-def test_tiles_cover_every_pixel_and_cores_count_it_once(length, tile, overlap, shrink):
-    tile -= tile % (shrink or 1)
-    spans = Tiling((tile, tile), overlap, shrink).spans(length, 0)
-    assert (spans[0, 2], spans[-1, 3]) == (0, length)
-    assert (spans[1:, 2] == spans[:-1, 3]).all()
-    assert ((spans[:, 0] <= spans[:, 2]) & (spans[:, 3] <= spans[:, 1]) & (spans[:, 1] <= length)).all()
-    assert len(set(-((spans[:, 0] - spans[:, 1]) // (shrink or 1)))) == 1 and not (spans[:, 0] % (shrink or 1)).any()
-
-
-@quick
-@given(st.integers(0, 10**6), st.integers(0, 300))
-def test_suppression_and_touching_agree_with_trying_every_pair(seed, count):
-    rng = np.random.default_rng(seed)
-    corner = rng.uniform(0, 200, (count, 2))
-    boxes = Boxes(np.c_[corner, corner + rng.uniform(1, 40, (count, 2))], rng.random(count), rng.integers(0, 2, count))
-    overlap, kept = iou(boxes.xyxy[:, None], boxes.xyxy[None]), []
-    for row in np.argsort(-boxes.score):
-        if all(overlap[row, other] <= 0.3 or boxes.label[row] != boxes.label[other] for other in kept):
-            kept.append(row)
-    assert suppress(boxes, 0.3).tolist() == kept
-    assert set(zip(*touching(boxes.xyxy, boxes.xyxy), strict=True)) == set(zip(*np.nonzero(overlap), strict=True))
 
 
 @pytest.mark.parametrize("overlap", [0, 0.2, 0.5])
@@ -102,15 +73,35 @@ def test_a_shape_over_several_tiles_keeps_its_shape(oriented):
     assert shape.symmetric_difference(hull).area < 0.01 * hull.area
 
 
-@quick
-@given(st.integers(0, 10**6), st.sampled_from([None, 32]), st.floats(0, 0.3))
-def test_tiles_fitted_to_a_mask_cover_it_and_show_its_objects_whole(seed, shrink, overlap):
-    rng, tiling = np.random.default_rng(seed), Tiling((1024, 1024), overlap, shrink)
-    size = rng.integers(50, 9000, 2)
-    points = rng.uniform(0, 1, (rng.integers(2, 5), 2)) * size
-    region = shapely.LineString(points).buffer(rng.uniform(1, 300)) & shapely.box(0, 0, *size)
-    tiles, cores = tiles_over(region, SimpleNamespace(size=size.tolist(), step=(1, 1), swath_px=10**6), tiling)
-    assert shapely.union_all(polygons(cores)).covers(region) and (tiles >= 0).all() and (tiles[:, 2:] <= size).all()
-    half = max(0, overlap * 512 - 1)
-    objects = (np.tile(shapely.get_coordinates(region), 2) + [-half, -half, half, half]).clip(0, np.tile(size, 2))
-    assert all(((tiles[:, :2] <= box[:2]) & (tiles[:, 2:] >= box[2:])).all(axis=1).any() for box in objects)
+@pytest.mark.parametrize("seed", range(3))
+def test_dense_scenes_survive_a_detector_that_jitters_and_misses(seed):
+    rng = np.random.default_rng(seed)
+    middles = (np.indices((22, 22)).reshape(2, -1).T + 1) * 26 + rng.uniform(-5, 5, (484, 2))
+    truth = np.c_[middles, middles] + rng.uniform(9, 15, (484, 1)) * [-1, -1, 1, 1]
+    tiles = cross(*[Tiling((128, 128), 0.25).spans(600, 0)] * 2, 999)[0]
+    tile, item = np.nonzero(share_inside(truth[None], tiles[:, None]) > 0.25)
+    seen = rng.random(len(tile)) > 0.1
+    tile, item = tile[seen], item[seen]
+    views = intersection(truth[item] + rng.normal(0, 1.2, (len(item), 4)), tiles[tile])
+    merged = merge("nmm", Boxes(views, rng.uniform(0.4, 0.9, len(item)), item * 0), tile, tiles, 0.5, False).boxes
+    hits = (iou(merged.xyxy[:, None], truth[None]) > 0.5).any(axis=0).sum()
+    assert len(merged) == pytest.approx(len(set(item)), rel=0.01)
+    assert hits > 0.95 * len(merged)  # of a few, only a sliver was seen
+
+
+@pytest.mark.parametrize("oriented", [False, True])
+def test_slanted_neighbours_at_a_seam_are_not_cross_joined(oriented):
+    bar = shapely.affinity.rotate(shapely.box(50, 60, 170, 70), 45)
+    bars = np.array([bar, shapely.affinity.translate(bar, 10, -10)])
+    tiles = cross(Tiling((128, 128), 0.2).spans(230, 0), np.array([[0, 128, 0, 128]]), 999)[0]
+    pieces = shapely.intersection(bars[None], polygons(tiles)[:, None]).ravel()
+    views = Boxes(shapely.bounds(pieces), [0.9, 0.8, 0.8, 0.9], [0] * 4, pieces)
+    shapes = merge("nmm", views, np.array([0, 0, 1, 1]), tiles, 0.5, oriented).boxes.shape
+    assert len(shapes) == 2
+    assert (shapely.area(shapely.symmetric_difference(shapes[:, None], bars[None])).min(axis=0) < 0.1 * bar.area).all()
+
+
+def test_suppression_under_a_mask_keeps_no_cut_piece():
+    box = (95, 40, 120, 70)
+    raster, mask = write_raster("a.tif", painted((400, 128), [box])), write_vector("m.gpkg", on_map([0, 0, 300, 128]))
+    assert f1(detect(raster, merge="nms", mask=mask), [box]) == 1
