@@ -6,7 +6,7 @@ In memory its paths are absolute. On disk they are relative to the result, and n
 import json
 import os
 import re
-from dataclasses import fields
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
@@ -55,7 +55,7 @@ class RunRecord(TypedDict, total=False):
 
 def input_record(description: SourceRecord, reading: Reading) -> InputRecord:
     path = Path(description["path"])
-    given = {one.name: value for one in fields(reading) if (value := getattr(reading, one.name)) is not None}
+    given = {name: value for name, value in asdict(reading).items() if value is not None}
     return {**description, "bytes": path.stat().st_size, "stamp": stamp(path), "reading": given}
 
 
