@@ -3,16 +3,21 @@
 import ast
 import configparser
 import json
+import os
+import re
 import subprocess
 import sys
 import zipfile
 from pathlib import Path
 
 import package
+import pins
 import pytest
-from kit import ROOT
+from affine import Affine
+from kit import ROOT, TRANSFORM, write_raster
 
 import bathyscope
+from bathyscope.generate.synthesis.lake import lake_with_discs
 from bathyscope.inference.library import shipped_models
 from bathyscope.inference.model import Model
 
@@ -48,6 +53,7 @@ def test_the_zip_is_clean_under_the_scanners(archive):
 
 def test_what_qgis_imports_needs_nothing_else():
     files = [*ROOT.glob("plugin/**/*.py"), *ROOT.glob("processing_provider/*.py")]
+    files.remove(ROOT / "plugin" / "installer" / "conda.py")  # a script, which runs once py-rattler is fetched
     for file in [*files, ROOT / "__init__.py"]:
         for node in ast.walk(ast.parse(file.read_bytes(), feature_version=(3, 9))):
             if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level):
@@ -55,18 +61,35 @@ def test_what_qgis_imports_needs_nothing_else():
                 assert module.split(".")[0] in {*sys.stdlib_module_names, "qgis", "processing"}, file
 
 
-def test_the_wheel_runs_outside_the_checkout():
-    subprocess.run(
-        [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", "site", ROOT],
-        check=True,
-        capture_output=True,
-    )
-    code = (
-        "import sys; sys.path.insert(0, 'site'); from bathyscope import api; "
-        "print(api.inspect('sonar-wreck')['model']['path'], api.doctor()['self_test'])"
-    )
-    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert printed.startswith(str(Path("site").resolve())) and "passed" in printed
+def test_the_lists_of_libraries_are_current_and_all_pinned():
+    pinned = (ROOT / "requirements" / "pins.txt").read_text()
+    assert "://" not in pinned
+    for path, text in pins.parts().items():
+        assert path.read_text() == text, "run: make pins"
+        for name in re.findall(r"^\w[\w-]*", text, re.MULTILINE):
+            assert f"\n{name.lower()}==" in pinned, "run: make pins"
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_it_installs_outside_the_checkout_with_only_the_libraries_that_it_names(source):
+    def run(*words):
+        done = subprocess.run(words, capture_output=True, text=True, env={"UV_SYSTEM_CERTS": "1", **os.environ})
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    uv = (sys.executable, "-m", "uv")
+    if source == "wheel":
+        run(*uv, "build", "--out-dir", "dist", ROOT)  # by way of the source archive, which is tested with it
+        (wanted,) = Path("dist").glob("*.whl")
+    elif (ROOT / ".git").exists():
+        wanted = f"git+{ROOT.as_uri()}"
+    else:
+        pytest.skip("this is not a clone")
+    run(*uv, "venv", "--python", sys.executable, "outside")
+    run(*uv, "pip", "install", "--python", "outside", "--constraint", ROOT / "requirements" / "pins.txt", wanted)
+    write_raster("lake.tif", lake_with_discs((512, 512), 4, seed=0)[0], transform=TRANSFORM * Affine.scale(0.5))
+    printed = run("outside/bin/bathyscope", "detect", "lake.tif", "--model", "bottom-disc", "--output", "found.gpkg")
+    assert printed.startswith("4 candidates")
 
 
 def test_each_shipped_model_has_its_card_and_recipe():

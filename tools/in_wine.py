@@ -60,6 +60,14 @@ def _run_in_wine(*command: str | Path) -> int:
     return process.returncode
 
 
+def avoid_copyfile2(python_folder: Path) -> None:
+    """Wine 8 ends a program that calls CopyFile2, so this Python is made to copy files as it does on other systems."""
+    module = python_folder / "Lib" / "shutil.py"
+    source = module.read_bytes()
+    module.unlink()  # it is a hard link into the cache of packages
+    module.write_bytes(source.replace(b'hasattr(_winapi, "CopyFile2")', b"False"))
+
+
 def _install_windows_and_python() -> None:
     print(f"Installing Windows' Python into {HOME}", flush=True)
     shutil.rmtree(HOME, ignore_errors=True)
@@ -73,6 +81,7 @@ def _install_windows_and_python() -> None:
         subprocess.run(["ld", "-m", "i386pep", "--shared", "--entry=0", "-o", dll, exports], check=True)
     fetch = [sys.executable, CONDA_SCRIPT, "install", PYTHON, "conda-forge", WINDOWS.conda, CONDA_PYTHON]
     subprocess.run(list(map(str, fetch)), check=True)
+    avoid_copyfile2(PYTHON)
 
 
 def _update_libraries() -> None:

@@ -70,7 +70,7 @@ class Host:
             lines.append(line)
             self.show_line(line)
         if child.code:
-            raise self._failure(child.tail or "\n".join(lines[-3:]))
+            raise self._failure(child.tail or "\n".join(lines[-3:]) or f"{command[0]}: {child.code}")
         return lines
 
     def succeeds(self, command: Sequence[str | Path]) -> bool:

@@ -24,7 +24,7 @@ def offline_host(host):
         yield replace(host, variables=host.variables | setting, own_variables=host.own_variables | setting)
 
 
-def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is_cut_off(host, offline_host, said):
+def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is_cut_off(host, offline_host, told):
     bundle = Path("for the boat ż.zip").absolute()
     write_bundle(bundle, this_system(), [], host.python, host)
 
@@ -45,7 +45,7 @@ def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is
     engine = Engine(home)
     assert engine.is_current("engine") and not left_by_the_old_engine.exists()
     assert sorted(path.name for path in home.iterdir()) == ["engine", "python"]
-    assert sum(line.startswith("Fetching Python") for line in said) == 1
+    assert sum(line.startswith("Fetching Python") for line in told) == 1
     assert "self_test: passed" in offline_host.run([engine.python, "-I", "-m", "bathyscope", "doctor"])[-1]
 
 
