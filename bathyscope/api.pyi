@@ -838,7 +838,7 @@ def demo(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> DemoResult:
-    """Generates a lake bed with discs and a side-scan survey, and searches both. Leaves a QGIS project and a preview.
+    """Generates a side-scan survey with wrecks and a lake bed with discs, searches both, and plans lines for the boat. Leaves a QGIS project and a preview.
 
     output: Where the demo's files go.
     overwrite: Replace the output if it exists.

@@ -22,6 +22,8 @@ from bathyscope.inference.predictor import Predictor
 from bathyscope.inference.runners import faster_ways
 from bathyscope.jobs.selfcheck import DoctorResult, DoctorSettings
 
+SELF_TEST_MODEL = "bottom-disc"
+LARGEST_ERROR_PX = 2
 LIBRARIES = (
     "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "pyxtf", "simplejpeg",
     "torch", "timm", "ultralytics", "transformers", "sahi", "distributed",
@@ -31,22 +33,23 @@ LIBRARIES = (
 def _self_test(model: Model) -> str:
     image, _, truth = lake_with_discs((512, 512), 4, seed=0)
     found = centres(Predictor(model, model.card.threshold)([image])[0].xyxy)
-    if len(found) != len(truth) or lengths(found[:, None] - truth).min(axis=0).max() > 2:
+    if len(found) != len(truth) or lengths(found[:, None] - truth).min(axis=0).max() > LARGEST_ERROR_PX:
         raise ModelError(
             t"The self-test failed: {model.name} gave {len(found)} boxes for {len(truth)} discs. Set up the engine "
             t"again."
         )
-    if not np.allclose(project(np.array([[15.0, 0]]), WGS84, parse_crs("EPSG:32633")), (500_000, 0), atol=0.01):
+    origin_of_zone = project(np.array([[15.0, 0]]), WGS84, parse_crs("EPSG:32633"))
+    if not np.allclose(origin_of_zone, (500_000, 0), rtol=0, atol=0.01):
         raise ModelError(t"The self-test failed: PROJ gives a wrong position. Set up the engine again.")
     return f"passed ({model.name} found {len(found)} of {len(truth)} discs)"
 
 
 def run(settings: DoctorSettings, progress: Progress) -> DoctorResult:
-    model = Model("bottom-disc")
+    model = Model(SELF_TEST_MODEL)
     installed = sorted(
-        f"{one.name} {one.version}"
-        for one in importlib.metadata.distributions()
-        if one.name.lower().startswith(LIBRARIES)
+        f"{library.name} {library.version}"
+        for library in importlib.metadata.distributions()
+        if library.name.lower().startswith(LIBRARIES)
     )
     facts = {
         "bathyscope": __version__,

@@ -20,7 +20,8 @@ class DemoResult(Written):
 DEMO = Job(
     "demo",
     "Make the demo",
-    "Generates a lake bed with discs and a side-scan survey, and searches both. Leaves a QGIS project and a preview.",
+    "Generates a side-scan survey with wrecks and a lake bed with discs, searches both, and plans lines for the boat. "
+    "Leaves a QGIS project and a preview.",
     DemoSettings,
     DemoResult,
 )

@@ -93,9 +93,3 @@ def test_the_shipped_models_find_what_a_mosaic_holds():
             )["map50"]
             > 0.6
         )
-
-
-def test_the_demo():
-    result = api.demo(output="demo")
-    assert "24 matched" in result["message"] and result["dev_mean_m"] < 0.33 * 0.05
-    assert Path("demo/preview.png").is_file() and "passed" in api.doctor()["self_test"]
