@@ -9,6 +9,7 @@ from bathyscope.sources.sonar.series import running_median
 
 PROFILE_BINS = 768
 GROUP_PINGS = 4  # are averaged and given one altitude
+BOULDER_M, MOST_BOULDER_PINGS = 5.0, 200
 NEAREST_M, FARTHEST_SHARE = 0.3, 0.9
 STEP = 0.012  # from one altitude that is tried to the next, as a share of it
 # Scores are natural logarithms of amplitude.
@@ -38,6 +39,13 @@ def first_returns(sides: list[Echoes], logged_m: Array) -> Array:
         range_m = np.where(unclear, hint_m, tried_m[_nearby_peak(own_rise, path)])
         found.append(np.interp(np.arange(count), centres, cv2.blur(range_m[:, None], (1, 3))[:, 0]))
     return np.array(found)
+
+
+def without_boulders(range_m: Array, step_m: float) -> Array:
+    """The altitude, from first returns by side and ping. A boulder is heard first, but does not lift the bed by it."""
+    reach = int(min(BOULDER_M / step_m, MOST_BOULDER_PINGS) / 2)
+    closed = cv2.morphologyEx(range_m.astype(np.float32), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8))
+    return cv2.blur(closed, (2 * (reach // 2) + 1, 1), borderType=cv2.BORDER_REPLICATE)
 
 
 def _rises(echoes: Echoes, reach_m: float, tried_m: Array, groups: int) -> Array:

@@ -10,13 +10,13 @@ import numpy as np
 
 from bathyscope.core.boxes import Array
 from bathyscope.sources.sonar import gain, grading
-from bathyscope.sources.sonar.bottom import first_returns
+from bathyscope.sources.sonar.bottom import first_returns, without_boulders
 from bathyscope.sources.sonar.echoes import Echoes
 from bathyscope.sources.sonar.series import running_median
 
 CELL_M, MOST_CELLS = 0.3, 128  # gain and grades are worked out in square cells, at most this many to a side
 SHORTEST_GAP_M, GAP_STEPS = 0.5, 3.0  # a step between pings that is over both, in metres and in usual steps, is a gap
-GAIN_CHANGE_M = 4.0
+GAIN_CHANGE_M, STEADY_ALTITUDE_M = 4.0, 40.0
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ def draw_straight(port: Array, starboard: Array, sample_m: float, step_m: float,
     `port` and `starboard` are amplitudes by ping and slant range, nearest first, with the water column in.
     """
     echoes = [Echoes.evenly(values, sample_m, pixel_m) for values in (port, starboard)]
-    altitude_m = first_returns(echoes, np.zeros(len(port)))
+    altitude_m = without_boulders(first_returns(echoes, np.zeros(len(port))), step_m)
     along_m = (np.arange(len(port)) + 0.5) * step_m
     grid = Grid.covering(len(port) * step_m, port.shape[1] * sample_m, pixel_m)
     sides = [
@@ -115,7 +115,9 @@ def _hear(side: Side, grid: Grid) -> _Heard:
     altitude_cells = side.altitude_m[ping_of_cell] / grid.cell_m
     usable = known & ~noise
     fitted = usable if usable.sum() > 0.05 * known.sum() else known
-    bed = gain.bed_level(level, fitted, altitude_cells, np.arange(0.5, cell_columns, dtype=np.float32))
+    # A ledge under the boat does not change the angle at which the bed beside it is seen.
+    steady_cells = running_median(altitude_cells, min(round(STEADY_ALTITUDE_M / 2 / grid.cell_m), len(level) // 8))
+    bed = gain.bed_level(level, fitted, steady_cells, np.arange(0.5, cell_columns, dtype=np.float32))
     return _Heard(amplitudes, known, noise, level - bed, bed, altitude_cells)
 
 

@@ -48,10 +48,12 @@ def mean_where(values: Array, known: Array, size: tuple[int, int]) -> Array:
 def stripes(level: Array, known: Array) -> Array:
     """How much louder each ping is than its neighbours. `level` is the logarithm of amplitude, by ping and range.
 
-    The median over the range passes over any object that fills less than half of it.
+    A stripe shows at every range. The shadow of a mast may fill most of a ping too, but never its nearest part.
     """
     excess = np.where(known, level - mean_where(level, known, (1, 21)), 0)
-    return np.asarray(np.median(excess, axis=1).clip(-1, 1))
+    whole = np.median(excess, axis=1)
+    near = np.median(excess[:, : max(1, excess.shape[1] // 5)], axis=1)
+    return np.asarray(whole.clip(2 * np.minimum(near, 0), 2 * np.maximum(near, 0)).clip(-1, 1))
 
 
 def bed_level(level: Array, usable: Array, altitude_cells: Array, ground: Array) -> Array:
@@ -74,7 +76,7 @@ def bed_level(level: Array, usable: Array, altitude_cells: Array, ground: Array)
     parts = [np.zeros_like(heard), np.zeros_like(heard)]
     lit = np.ones(len(heard), bool)
     curves = {}
-    for which in (0, 1, 0, 1, 0):
+    for which in (1, 0, 1, 0):
         curves[which] = _median_curve(at[which][lit], (heard - parts[1 - which])[lit])
         parts[which] = np.interp(at[which], *curves[which])
         lit = heard - parts[0] - parts[1] > SHADOW

@@ -50,6 +50,8 @@ def grade_echoes(excess: Array, noise: Array, known: Array, altitude_cells: Arra
         cv2.MORPH_OPEN,
         np.ones((PATCH_CELLS, PATCH_CELLS), np.uint8),
     )
+    # Detail is measured in a window, and so seems to reach half of that into the noise.
+    noise = cv2.dilate(noise.astype(np.uint8), np.ones((PATCH_CELLS, 11), np.uint8)) > 0
     under_track = ground < np.maximum(NADIR_SHARE * altitude, 1)
     grazing = (ground > GRAZING_SHARE * altitude) & (altitude > 0)
     return np.select([~known, (dark > 0) | noise | under_track, grazing], [UNSEEN, POOR, FAIR], CLEAR).astype(np.uint8)

@@ -8,7 +8,7 @@ import numpy as np
 from pyproj import CRS
 
 from bathyscope.core.boxes import Array
-from bathyscope.sources.sonar.bottom import PROFILE_BINS, first_returns
+from bathyscope.sources.sonar.bottom import PROFILE_BINS, first_returns, without_boulders
 from bathyscope.sources.sonar.navigation import navigate
 from bathyscope.sources.sonar.readers.records import PORT, STARBOARD
 from bathyscope.sources.sonar.recording import Recording, read_recording
@@ -34,7 +34,7 @@ class Line:
     @cached_property
     def altitude_m(self) -> Array:
         """By side and by ping of the recording; 0 where it is unknown."""
-        return track_bottom(self.recording)
+        return without_boulders(track_bottom(self.recording), float(np.median(np.diff(self.places["along_m"]))))
 
     @property
     def depth_m(self) -> Array:
