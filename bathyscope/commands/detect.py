@@ -1,6 +1,6 @@
 """`detect`: search imagery, and write the candidates."""
 
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import numpy as np
@@ -9,7 +9,7 @@ from bathyscope import __version__
 from bathyscope.core.files import staged_together
 from bathyscope.core.geodesy import lengths, on_earth
 from bathyscope.core.messages import get_logger, joined, message, plural
-from bathyscope.core.progress import Progress
+from bathyscope.core.progress import Progress, part_of, quiet
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.inference.model import load_model
 from bathyscope.jobs.search import DetectResult, DetectSettings
@@ -22,6 +22,7 @@ from bathyscope.results.record import RunRecord, input_record
 from bathyscope.results.saving import holds_result, save_result
 from bathyscope.results.store import Stored, layer_file, layer_source, side_files, styled_files, write_coverage
 from bathyscope.results.summary import counted, mean_deviation_m, summary, write_counts
+from bathyscope.search.overview import draw_overview, is_recording, mosaic_file
 from bathyscope.search.plan import Plan
 from bathyscope.search.results import SourceResult
 from bathyscope.search.survey import Survey
@@ -34,9 +35,13 @@ from bathyscope.vector.layer import Layer
 log = get_logger(__name__)
 
 
-def _side_files(settings: DetectSettings) -> list[Path]:
+def _side_files(settings: DetectSettings, has_recording: bool) -> list[Path]:
     output = Path(settings.output)
     files = side_files(output)
+    if has_recording:
+        files.append(mosaic_file(output))
+    if has_recording and (track := layer_file(output, "track")) != output:
+        files += styled_files(track)
     if settings.coverage:
         files += styled_files(Path(settings.coverage))[1:]
     if settings.earlier and (gone := layer_file(output, "gone")) != output:
@@ -44,12 +49,19 @@ def _side_files(settings: DetectSettings) -> list[Path]:
     return files
 
 
-def _planned(settings: DetectSettings) -> Survey:
+def _stages(progress: Progress, has_recording: bool) -> tuple[Progress, Progress, Progress]:
+    """For drawing the recordings, for the search, and for the mosaic."""
+    if not has_recording:
+        return quiet, progress, quiet
+    return part_of(progress, 0, 4), lambda fraction: progress(0.25 + 0.625 * fraction), part_of(progress, 7, 8)
+
+
+def _planned(settings: DetectSettings, images: list[Path], progress: Progress) -> Survey:
     survey = Survey(settings, load_model(settings.model, settings), settings.confidence)
     mask = read_layer(settings.mask, settings.table_crs) if settings.mask else None
     extent = rectangle(settings.extent, settings.extent_crs) if settings.extent else None
-    survey.plan(list_images(settings.input), mask, extent)
-    has_recording = any(plan.measure for plan in survey.plans)  # which may pass a place many times
+    survey.plan(images, mask, extent, progress=progress)
+    has_recording = any(map(is_recording, images))  # which may pass a place many times
     if settings.min_passes > (count := len(survey.plans)) and not has_recording:
         inputs = plural(count, t"there is only {count} input", t"there are only {count} inputs")
         raise SettingsError(t"--min-passes is {settings.min_passes}, but {inputs}.")
@@ -96,7 +108,14 @@ def _record(survey: Survey, found: list[SourceResult], settings: DetectSettings,
     }
 
 
-def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings, pictures: list[Path]) -> DetectResult:
+def _with_overview(stored: Stored, recordings: list[Plan], mosaic: Path, progress: Progress) -> Stored:
+    track = draw_overview(recordings, mosaic, stored.candidates.crs, progress)
+    for plan in recordings if mosaic.exists() else ():
+        stored.record["inputs"][plan.name]["picture"] = mosaic.name
+    return replace(stored, track=track)
+
+
+def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings) -> DetectResult:
     output, candidates, inputs = Path(settings.output), counted(saved.candidates), saved.record["inputs"]
     result: DetectResult = {
         "message": message(t"{summary(saved)} Written to {settings.output}"),
@@ -108,7 +127,7 @@ def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings, pictures:
         "dev_mean_m": mean_deviation_m(candidates),
         "device": saved.record["device"],
         "failed": saved.record["failed"],
-        "pictures": list(map(str, pictures)),
+        "pictures": [str(mosaic_file(output))] if any("picture" in facts for facts in inputs.values()) else [],
     }
     if saved.track is not None:
         result["track"] = layer_source(output, "track")
@@ -122,24 +141,28 @@ def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings, pictures:
 
 
 def run(settings: DetectSettings, progress: Progress) -> DetectResult:
-    output = Path(settings.output)
+    output, images = Path(settings.output), list_images(settings.input)
+    has_recording = any(map(is_recording, images))
+    drawing, searching, mosaicking = _stages(progress, has_recording)
     with staged_together(
         (settings.output, settings.coverage, settings.counts),
         settings.overwrite,
         inputs=(settings.mask, settings.reference, settings.earlier),
-        side_files=_side_files(settings),
+        side_files=_side_files(settings, has_recording),
     ) as drafts:
         holds_result(output)  # one that cannot be read is refused before the work
         earlier = read_earlier(settings.earlier) if settings.earlier else None
-        survey = _planned(settings)
+        survey = _planned(settings, images, drawing)
         known = _read_reference(settings.reference, settings.table_crs, survey.plans) if settings.reference else None
-        with survey.searched(progress) as found:
+        with survey.searched(searching) as found:
             parts, coverage = survey.layers(found, settings.accuracy)
             candidates = one_list(parts, coverage, settings.pass_distance)
             candidates = candidates.rows(candidates["passes"] >= settings.min_passes)
             if known:
                 candidates = with_deviation(candidates, known[0], settings.match_radius, known[1])
             stored = Stored(candidates, coverage, _record(survey, found, settings, candidates))
+            if recordings := [one.plan for one in found if is_recording(one.plan.path)]:
+                stored = _with_overview(stored, recordings, mosaic_file(drafts[settings.output]), mosaicking)
             if earlier:
                 stored = compared(stored, earlier)
             saved = save_result(output, drafts[settings.output], stored, settings.geometry == "point")
@@ -148,7 +171,7 @@ def run(settings: DetectSettings, progress: Progress) -> DetectResult:
             if settings.coverage:
                 with geopackage.updating(Path(settings.coverage), drafts[settings.coverage]):
                     write_coverage(drafts[settings.coverage], saved.coverage or coverage)
-    result = _outcome(saved, coverage, settings, [])
+    result = _outcome(saved, coverage, settings)
     if count := len(survey.failures):
         total, listed = count + len(found), joined(result["failed"], "\n")
         failure = plural(

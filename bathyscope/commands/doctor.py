@@ -25,7 +25,7 @@ from bathyscope.jobs.selfcheck import DoctorResult, DoctorSettings
 SELF_TEST_MODEL = "bottom-disc"
 LARGEST_ERROR_PX = 2
 LIBRARIES = (
-    "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "pyxtf", "simplejpeg",
+    "numpy", "rasterio", "shapely", "pyproj", "pyogrio", "opencv", "onnx", "openvino", "simplejpeg",
     "torch", "timm", "ultralytics", "transformers", "sahi", "distributed",
 )  # fmt: skip
 

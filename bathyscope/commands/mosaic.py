@@ -36,7 +36,7 @@ def run(settings: MosaicSettings, progress: Progress) -> MosaicResult:
         requests = [Request(path, settings.crs, SonarReading.of(settings), settings.gsd) for path in recordings]
         swaths, failures = _draw_each(requests, part_of(progress, 0, 2))
         mosaic = Mosaic(swaths)
-        pixel_m = settings.gsd or max(min(swath.grid.pixel_m for swath in swaths), mosaic.finest_pixel_m)
+        pixel_m = settings.gsd or mosaic.natural_pixel_m
         mosaic.write(draft, pixel_m, settings.palette, part_of(progress, 1, 2))
         track = track_layer(swaths, short_names([swath.path for swath in swaths]), mosaic.crs)
         write_layer(draft.with_name(track_file.name), track, "track", "LineString")

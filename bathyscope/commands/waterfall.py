@@ -7,22 +7,23 @@ from bathyscope.core.messages import message
 from bathyscope.core.progress import Progress
 from bathyscope.errors import SettingsError
 from bathyscope.jobs.sonar import WaterfallResult, WaterfallSettings
+from bathyscope.results.record import all_inputs
+from bathyscope.results.store import read_result
 from bathyscope.sources.sonar.line import read_line
+from bathyscope.sources.sonar.recording import sample_files
 from bathyscope.sources.sonar.waterfall import Waterfall
 from bathyscope.sources.source import Reading, SonarReading
+from bathyscope.sources.stamps import stamp
 
 
 def _reading_of_search(result: str, recording: Path) -> Reading:
-    from bathyscope.results.store import read_result
-
-    inputs = read_result(result).record.get("inputs", {}).values()
-    # The recording may have been moved since.
-    alike = [facts for facts in inputs if Path(facts["path"]).name == recording.name]
-    if not alike:
-        raise SettingsError(t"{result} is not a search of {recording.name}. Leave out --candidates.")
-    return Reading().as_recorded(
-        next((facts for facts in alike if Path(facts["path"]) == recording.absolute()), alike[0])
-    )
+    """The recording is known by its content, wherever it lies now."""
+    sample_files(recording)  # says what is wrong with a file that is no recording
+    own = stamp(recording)
+    for facts in all_inputs(read_result(result).record).values():
+        if facts.get("stamp") == own:
+            return Reading.from_record(facts["reading"])
+    raise SettingsError(t"{result} is not a search of {recording.name}. Leave out --candidates.")
 
 
 def run(settings: WaterfallSettings, progress: Progress) -> WaterfallResult:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import fields, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -64,8 +64,7 @@ class Sources(ExitStack):
         settings = self._settings
         reading = Reading(self._channels, settings.get("bands"), settings.get("crs"), settings.get("image_gsd"))
         if name in self._inputs and (recorded := self._inputs[name].get("reading")):
-            reading = Reading(**{one.name: recorded[one.name] for one in fields(Reading) if one.name in recorded})
-            reading = replace(reading, sonar=Reading().sonar).as_recorded(self._inputs[name])
+            reading = Reading.from_record(recorded)
         if DRAWN_BY_FORMAT_1.fullmatch(self.paths[name].name):  # --crs was that of the recording
             reading = Reading()
         bands = reading.bands if reading.bands and bands_fit(reading.bands, self._channels) else None

@@ -6,7 +6,6 @@ In memory its paths are absolute. On disk they are relative to the result, and n
 import json
 import os
 import re
-from dataclasses import asdict
 from pathlib import Path
 from typing import Any, NotRequired, TypedDict, cast
 
@@ -23,7 +22,8 @@ class InputRecord(SourceRecord):
     was: NotRequired[str]  # where it lay, for a result that is moved without it
     bytes: NotRequired[int]
     stamp: NotRequired[str]
-    reading: NotRequired[dict[str, Any]]  # the fields of its `Reading` that are not None
+    reading: NotRequired[dict[str, Any]]  # see `Reading.as_record`
+    picture: NotRequired[str]  # of a recording: the name of the mosaic beside the result
 
 
 class ModelRecord(TypedDict, total=False):
@@ -55,8 +55,7 @@ class RunRecord(TypedDict, total=False):
 
 def input_record(description: SourceRecord, reading: Reading) -> InputRecord:
     path = Path(description["path"])
-    given = {name: value for name, value in asdict(reading).items() if value is not None}
-    return {**description, "bytes": path.stat().st_size, "stamp": stamp(path), "reading": given}
+    return {**description, "bytes": path.stat().st_size, "stamp": stamp(path), "reading": reading.as_record()}
 
 
 def all_inputs(record: RunRecord) -> dict[str, InputRecord]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, fields, replace
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict
 
@@ -16,8 +16,6 @@ from bathyscope.jobs.common import ReadingSettings, SonarSettings
 from bathyscope.sources.georef import Georef
 
 type ImageryKind = Literal["sonar", "aerial", "terrain", "photo"]
-
-SIDE_SCAN = "side-scan"  # the kind of sensor in a recording's record
 
 
 @dataclass(frozen=True)
@@ -62,13 +60,20 @@ class Reading:
         sonar = SonarReading.of(settings) if isinstance(settings, SonarSettings) else SonarReading()
         return cls(channels, settings.bands, settings.crs, settings.image_gsd, sonar=sonar)
 
-    def as_recorded(self, record: Mapping[str, Any]) -> Self:
-        """With all that gives a recording the pixels that it had when this SourceRecord was made of it."""
-        sensor = record.get("sensor") or {}
-        if sensor.get("kind") != SIDE_SCAN:
-            return self
-        sonar = SonarReading(**{one.name: sensor.get(one.name, one.default) for one in fields(SonarReading)})
-        return replace(self, crs=sensor["positions_crs"], model_gsd_m=sensor["asked_pixel_m"], sonar=sonar)
+    def as_record(self) -> dict[str, Any]:
+        """As plain values, which a result keeps so that it can open its imagery again in the same way."""
+        record = {name: value for name, value in asdict(self).items() if value is not None}
+        if self.sonar == SonarReading():
+            del record["sonar"]
+        return record
+
+    @classmethod
+    def from_record(cls, record: Mapping[str, Any]) -> Self:
+        return cls(**_known(cls, record) | {"sonar": SonarReading(**_known(SonarReading, record.get("sonar", {})))})
+
+
+def _known(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:
+    return {one.name: record[one.name] for one in fields(kind) if one.name in record}
 
 
 @dataclass(frozen=True)

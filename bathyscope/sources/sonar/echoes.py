@@ -15,6 +15,7 @@ from bathyscope.sources.sonar.readers.records import COMPLEX_INT16, FLOAT32, LOG
 STORED_AS = {LOG_BYTES: "u1", UINT8: "u1", UINT16: "<u2", UINT32: "<u4", FLOAT32: "<f4", COMPLEX_INT16: "(2,)<i2"}
 # Fish finders store the logarithm of the echo, and do not say at what scale. This one gives the contrast of a towfish.
 AMPLITUDE_OF_LOG_BYTE = np.exp(np.arange(256, dtype=np.float32) / 40)
+EDGE_SHARE = 0.03  # of the altitude
 MAX_COLUMNS, PINGS_AT_ONCE = 8192, 256
 
 
@@ -51,7 +52,10 @@ class Echoes:
         ground_m = (np.arange(columns, dtype=np.float32) + 0.5) * pixel_m
         if self.ground_range:
             return self.at(ground_m)
-        return self.at(np.sqrt(ground_m**2 + altitude_m.astype(np.float32)[:, None] ** 2))
+        altitude_m2 = altitude_m.astype(np.float32)[:, None] ** 2
+        # The very first echo is half water, and would be drawn out to a dark seam. Start just behind it.
+        edge_m2 = EDGE_SHARE * 2 * altitude_m2 + 1e-6
+        return self.at(np.sqrt(ground_m**2 + altitude_m2 + edge_m2**2 / (edge_m2 + ground_m**2)))
 
 
 def _merged(sample_m: float, detail_m: float) -> int:

@@ -63,9 +63,14 @@ class Mosaic:
         width_m, height_m = self._bounds[2:] - self._bounds[:2]
         return math.sqrt(width_m * height_m / MAX_PIXELS)
 
+    @property
+    def natural_pixel_m(self) -> float:
+        """That of the finest swath, as far as the limit allows."""
+        return max(min(swath.grid.pixel_m for swath in self.swaths), self.finest_pixel_m)
+
     def write(self, path: Path, pixel_m: float, palette: str = "grey", progress: Progress = quiet) -> None:
         """As a cloud-optimised GeoTIFF in which 0 is no data."""
-        if pixel_m < self.finest_pixel_m:
+        if pixel_m < self.finest_pixel_m or math.isinf(pixel_m):
             raise LimitError(
                 t"The recordings lie too far apart for one mosaic at {pixel_m:g} m a pixel: the limit is "
                 t"{MAX_PIXELS:.0e} pixels. Make a mosaic of each place, or pass a larger --gsd."

@@ -1,7 +1,6 @@
 """A side-scan recording as imagery to search: one line on its own, drawn straight, so that its shadows are whole."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import asdict
 from pathlib import Path
 
 import cv2
@@ -14,7 +13,7 @@ from bathyscope.sources.sonar.grading import CLEAR, FAIR
 from bathyscope.sources.sonar.placement import SwathGeoref, outline_of_cells
 from bathyscope.sources.sonar.recording import sample_files
 from bathyscope.sources.sonar.swath import Request
-from bathyscope.sources.source import SIDE_SCAN, Pixels, Reading, Source, SourceRecord
+from bathyscope.sources.source import Pixels, Reading, Source, SourceRecord
 
 
 def request_for(path: Path, reading: Reading) -> Request:
@@ -61,12 +60,9 @@ class SideScan(Source):
     def description(self) -> SourceRecord:
         record = super().description()
         record["sensor"] = {
-            "kind": SIDE_SCAN,
+            "kind": "side-scan",
             "format": self._swath.format,
             "frequency_khz": self._swath.khz,
             "pings": len(self._swath.pings),
-            "positions_crs": self.reading.crs,
-            "asked_pixel_m": self.reading.model_gsd_m,
-            **asdict(self.reading.sonar),
         }
         return record
