@@ -12,7 +12,7 @@ from bathyscope.datasets.writing import write_dataset
 from bathyscope.errors import SettingsError
 from bathyscope.jobs.datasets import SplitSettings
 from bathyscope.jobs.spec import Written
-from bathyscope.reports.page import text_table
+from bathyscope.reports.tables import text_table
 
 
 def run(settings: SplitSettings, progress: Progress) -> Written:
@@ -22,21 +22,16 @@ def run(settings: SplitSettings, progress: Progress) -> Written:
     dataset = with_pixel_sizes(read_datasets(settings.dataset, settings.unlabelled, settings.point_size), None)
     for index in range(settings.folds or 1):
         if settings.folds:
-            folder, parted = (
-                output / f"fold_{index + 1}",
-                splits.fold(dataset, settings.folds, index, settings.validation, settings.seed),
-            )
+            folder = output / f"fold_{index + 1}"
+            parted = splits.fold(dataset, settings.folds, index, settings.validation, settings.seed)
         else:
-            folder, parted = output, splits.split(dataset, settings.validation, settings.test, settings.seed)
+            folder = output
+            parted = splits.split(dataset, settings.validation, settings.test, settings.seed)
         with replacing_dataset(folder, settings.overwrite) as draft:
             write_dataset(parted, draft, settings.format)
         for name, images in sorted(Counter(sample.split for sample in parted.samples).items()):
             samples = splits.part(parted, name).samples
             rows.append((folder.name, name, images, sum(len(s.names) for s in samples), len({s.site for s in samples})))
         progress((index + 1) / (settings.folds or 1))
-    return {
-        "message": message(
-            t"{text_table(('dataset', 'split', 'images', 'labels', 'sites'), rows)}\nWritten to {output}"
-        ),
-        "output": settings.output,
-    }
+    table = text_table(("dataset", "split", "images", "labels", "sites"), rows)
+    return {"message": message(t"{table}\nWritten to {output}"), "output": settings.output}

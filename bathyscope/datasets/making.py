@@ -12,7 +12,7 @@ import numpy as np
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import staged, write_errors
-from bathyscope.core.messages import message
+from bathyscope.core.messages import message, plural
 from bathyscope.core.pictures import MAGENTA, contact_sheet, lossless_path, save, with_boxes
 from bathyscope.datasets.exact import EXACT_FILE
 from bathyscope.datasets.reading import FACTS_FILE, MANIFEST_FILE
@@ -21,8 +21,7 @@ from bathyscope.datasets.splits import split
 from bathyscope.datasets.writing import write_dataset
 from bathyscope.errors import DatasetError
 from bathyscope.inference import runtimes
-from bathyscope.jobs.common import DatasetWriting
-from bathyscope.jobs.spec import Result
+from bathyscope.jobs.datasets import DatasetResult
 from bathyscope.vector.delimited import read_table
 
 PREVIEW_FILE, PREVIEWED = "preview.png", 24
@@ -30,6 +29,8 @@ PREVIEW_FILE, PREVIEWED = "preview.png", 24
 
 @dataclass
 class Maker:
+    """Collects the images and labels of a new dataset. `making` gives one."""
+
     root: Path
     output: Path
     gsd_m: float | None
@@ -63,12 +64,12 @@ class Maker:
         while len(self.saving) > unsaved:
             self.saving.popleft().result()
 
-    def result(self) -> Result:
+    def result(self) -> DatasetResult:
         images, labels = len(self.samples), sum(len(sample.names) for sample in self.samples)
+        pictures = plural(images, t"{images:,} image", t"{images:,} images")
+        objects = plural(labels, t"{labels:,} label", t"{labels:,} labels")
         return {
-            "message": message(
-                t"{images:,} images with {labels:,} labels. Written to {self.output}; look at {PREVIEW_FILE} there."
-            ),
+            "message": message(t"{pictures} with {objects}. Written to {self.output}; look at {PREVIEW_FILE} there."),
             "output": str(self.output),
             "report": str(self.output / PREVIEW_FILE),
             "images": images,
@@ -102,10 +103,24 @@ def replacing_dataset(output: Path, overwrite: bool) -> Iterator[Path]:
 
 
 @contextmanager
-def making(settings: DatasetWriting, classes: tuple[str, ...], gsd_m: float | None, **flags: bool) -> Iterator[Maker]:
-    with replacing_dataset(Path(settings.output), settings.overwrite) as draft:
+def making(
+    output: str,
+    classes: tuple[str, ...],
+    gsd_m: float | None,
+    *,
+    overwrite: bool,
+    style: str,
+    generated: bool = False,
+    unchecked: bool = False,
+    validation: float = 0,
+    test: float = 0,
+    seed: int = 0,
+) -> Iterator[Maker]:
+    """The dataset is written when the block ends. Real labels are split by site, and generated ones are not."""
+    flags = {"generated": generated, "unchecked": unchecked}
+    with replacing_dataset(Path(output), overwrite) as draft:
         with ThreadPoolExecutor(runtimes.cores()) as encoders:
-            maker = Maker(draft, Path(settings.output), gsd_m, flags, encoders)
+            maker = Maker(draft, Path(output), gsd_m, flags, encoders)
             yield maker
             maker.wait()
         if not maker.samples:
@@ -113,9 +128,5 @@ def making(settings: DatasetWriting, classes: tuple[str, ...], gsd_m: float | No
                 t"No image could be made: the imagery holds no data where it is wanted. Check the CRS of each input."
             )
         dataset = Dataset(maker.samples, classes)
-        write_dataset(
-            dataset if flags.get("generated") else split(dataset, settings.validation, settings.test, settings.seed),
-            draft,
-            settings.format,
-        )
+        write_dataset(dataset if generated else split(dataset, validation, test, seed), draft, style)
         save(draft / PREVIEW_FILE, contact_sheet(maker.previews or [np.zeros((8, 8, 3), np.uint8)]))

@@ -1,5 +1,7 @@
 """Intervals from draws of whole sites. Each draw is a weighting of the sites, so all are one matrix product."""
 
+from typing import Final
+
 import numpy as np
 
 from bathyscope.core.boxes import Array
@@ -9,15 +11,14 @@ from bathyscope.evaluation.matching import Comparison
 DRAWS = 10_000
 MOST_SITES = 200  # more are pooled at random, which leaves the spread of the draws as it is
 SCORE_BINS = 48
-FIGURES = ("precision", "recall", "f1", "map50")
+FIGURES: Final = ("precision", "recall", "f1", "map50")
 
 
 def _average_precision(hits: Array, found: Array, truth: Array) -> Array:
     """For each draw, from running counts by falling score."""
     best_from_here = np.maximum.accumulate((hits / np.maximum(found, 1e-9))[:, ::-1], axis=1)[:, ::-1]
-    return (np.diff(hits, axis=1, prepend=np.float32(0)) * best_from_here).sum(axis=1) / np.where(
-        truth > 0, truth, np.nan
-    )
+    area = (np.diff(hits, axis=1, prepend=np.float32(0)) * best_from_here).sum(axis=1)
+    return np.asarray(area / np.where(truth > 0, truth, np.nan))
 
 
 def draws(comparison: Comparison, confidence: float, seed: int) -> dict[str, Array]:
@@ -31,7 +32,7 @@ def draws(comparison: Comparison, confidence: float, seed: int) -> dict[str, Arr
     site = pool[np.where(hit, np.r_[truth.site, 0][comparison.matched[kept]], found.site)]
 
     def drawn(sites: Array) -> Array:
-        return weights @ np.bincount(sites, minlength=count).astype(np.float32)
+        return np.asarray(weights @ np.bincount(sites, minlength=count).astype(np.float32))
 
     above = found.score >= confidence
     tp, candidates, objects = drawn(site[above & hit]), drawn(site[above]), drawn(pool[truth.site])

@@ -1,20 +1,24 @@
 """Run a model on a labelled set of images, and set its boxes beside the labels."""
 
-import logging
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from typing import Any
+from collections.abc import Mapping, Sequence
 
 import numpy as np
+import shapely
 
 from bathyscope.core.boxes import Boxes
 from bathyscope.core.messages import get_logger
 from bathyscope.core.progress import Progress, quiet
+from bathyscope.core.text import match_key
+from bathyscope.datasets.oriented import as_polygons
 from bathyscope.datasets.sample import Dataset
 from bathyscope.evaluation.matching import Comparison, Rule, in_images
+from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.jobs.common import SearchSettings
 from bathyscope.jobs.spec import checked_settings
+from bathyscope.results.passes import one_list
+from bathyscope.results.record import RunRecord, input_record
+from bathyscope.results.store import Stored
 from bathyscope.search.results import SourceResult
 from bathyscope.search.survey import Survey
 
@@ -23,73 +27,84 @@ log = get_logger(__name__)
 LOWEST_CONFIDENCE = 0.001
 
 
-@contextmanager
-def without_search_log() -> Iterator[None]:
-    loggers = [logging.getLogger(f"bathyscope.{name}") for name in ("search", "inference", "commands.detect")]
-    for logger in loggers:
-        logger.setLevel(logging.ERROR)
-    try:
-        yield
-    finally:
-        for logger in loggers:
-            logger.setLevel(logging.NOTSET)
+def plan_samples(survey: Survey, dataset: Dataset) -> None:
+    gsd_of = {sample.path: sample.gsd_m for sample in dataset.samples if sample.gsd_m}
+    survey.plan([sample.path for sample in dataset.samples], gsd_of=gsd_of)
 
 
-def planned_for(
-    dataset: Dataset, model: Model, given: Mapping[str, Any], confidence: float = LOWEST_CONFIDENCE
-) -> Survey:
-    survey = Survey(checked_settings(SearchSettings, given), model, confidence)
-    survey.plan(
-        [sample.path for sample in dataset.samples], gsd_of={s.path: s.gsd_m for s in dataset.samples if s.gsd_m}
-    )
-    return survey
+def search_samples(survey: Survey, dataset: Dataset, progress: Progress) -> list[SourceResult]:
+    """One result for each sample."""
+    plan_samples(survey, dataset)
+    with survey.searched(progress, whole=True) as found:
+        return found
 
 
 def detect_in(
     dataset: Dataset,
     model: Model,
-    given: Mapping[str, Any],
+    given: Mapping[str, object],
     progress: Progress = quiet,
     confidence: float = LOWEST_CONFIDENCE,
 ) -> list[SourceResult]:
-    """One result for each sample."""
-    with planned_for(dataset, model, given, confidence).searched(progress, whole=True) as found:
-        return found
+    """One result for each sample, as `detect` finds it with the `given` settings."""
+    return search_samples(Survey(checked_settings(SearchSettings, given), model, confidence), dataset, progress)
+
+
+def search_in_memory(survey: Survey, progress: Progress, join_passes: bool) -> Stored:
+    """The result of a planned survey, as `detect` would store it."""
+    with survey.searched(progress, whole=True) as found:
+        parts, coverage = survey.layers(found)
+    record: RunRecord = {
+        "settings": {"confidence": survey.confidence},
+        "model": {"classes": survey.model.card.classes},
+        "inputs": {result.plan.name: input_record(result.record, survey.reading) for result in found},
+    }
+    return Stored(one_list(parts, coverage, None if join_passes else 0), coverage, record)
 
 
 def shared_classes(true_names: tuple[str, ...], found_names: list[str]) -> tuple[tuple[str, ...], list[int]]:
     """The classes of both sides, and the number among them of each of `found_names`."""
-    classes, number = list(true_names), {name.casefold().strip(): index for index, name in enumerate(true_names)}
-    if len(true_names) == len(found_names) == 1 and found_names[0].casefold().strip() not in number:
+    classes, number = list(true_names), {match_key(name): index for index, name in enumerate(true_names)}
+    keys = [match_key(name) for name in found_names]
+    if len(true_names) == len(found_names) == 1 and keys[0] not in number:
         log.info(t"Each side has one class, so {found_names[0]!r} is taken to mean {true_names[0]!r}.")
         return true_names, [0]
-    for index, name in enumerate(found_names):
+    for index, key in enumerate(keys):
         if f"class_{index}" in number:  # labels that have numbers and no names
-            number.setdefault(name.casefold().strip(), number[f"class_{index}"])
-    if found_names and true_names and not any(name.casefold().strip() in number for name in found_names):
-        log.warning(
-            t"No class of the candidates ({', '.join(found_names[:5])}) is a class of the truth "
-            t"({', '.join(true_names[:5])}).",
-        )
-    for name in found_names:
-        if number.setdefault(name.casefold().strip(), len(classes)) == len(classes):
+            number.setdefault(key, number[f"class_{index}"])
+    if found_names and true_names and number.keys().isdisjoint(keys):
+        found, true = ", ".join(found_names[:5]), ", ".join(true_names[:5])
+        log.warning(t"No class of the candidates ({found}) is a class of the truth ({true}).")
+    for key, name in zip(keys, found_names, strict=True):
+        if key not in number:
+            number[key] = len(classes)
             classes.append(name)
-    return tuple(classes), [number[name.casefold().strip()] for name in found_names]
+    return tuple(classes), [number[key] for key in keys]
 
 
 def compare_in_images(dataset: Dataset, boxes: list[Boxes], names: list[str], rule: Rule | None = None) -> Comparison:
-    """`boxes` has one entry for each sample, and `names` the name of each class number in it."""
+    """`boxes` has one entry for each sample, and `names` the name of each class number in it.
+
+    Where both a label and a box are oriented, they are compared so, and otherwise by their upright bounds.
+    """
     samples = dataset.samples
     classes, numbers = shared_classes(dataset.classes, names)
     sites, site = np.unique([sample.site for sample in samples], return_inverse=True)
-    labels = [np.array(numbers, int)[part.label] for part in boxes]
-    found = in_images([part.xyxy for part in boxes], labels, site, [part.score for part in boxes])
-    truth = in_images([sample.boxes for sample in samples], [dataset.class_ids(sample) for sample in samples], site)
-    ignored = in_images([s.ignored for s in samples], [np.zeros(len(s.ignored), int) for s in samples], site)
+    found_shapes = true_shapes = None
+    if dataset.oriented and any(part.shape is not None for part in boxes):
+        found_shapes = [shapely.oriented_envelope(part.outlines()) for part in boxes]
+        true_shapes = [as_polygons(sample.corners) for sample in samples]
+    found_labels = [np.array(numbers, int)[part.label] for part in boxes]
+    true_labels = [dataset.class_ids(sample) for sample in samples]
+    found = in_images([part.xyxy for part in boxes], found_labels, site, [part.score for part in boxes], found_shapes)
+    truth = in_images([sample.boxes for sample in samples], true_labels, site, shapes=true_shapes)
+    regions = [sample.ignored for sample in samples]
+    ignored = in_images(regions, [np.zeros(len(part), int) for part in regions], site)
     rule = rule or Rule("inside" if any(sample.loose for sample in samples) else "iou")
     return Comparison(found, truth, classes, tuple(sites.tolist()), rule, ignored)
 
 
-def class_names(model: Model, found: list[SourceResult]) -> list[str]:
-    count = max([len(model.card.classes), *(int(one.boxes.label.max(initial=0)) + 1 for one in found)])
-    return [model.card.class_name(index) or f"class_{index}" for index in range(count)]
+def class_names(card: Card, boxes: Sequence[Boxes]) -> list[str]:
+    """A name for each class number that the card or the boxes have."""
+    count = max([len(card.classes), *(int(part.label.max(initial=0)) + 1 for part in boxes)])
+    return [card.class_name(index) or f"class_{index}" for index in range(count)]

@@ -2,12 +2,15 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
 import shapely
 
-from bathyscope.core.boxes import Array, areas, centres, iou, share_inside, touching
+from bathyscope.core.boxes import Array, areas, centres, iou, polygons, share_inside, touching
 from bathyscope.core.geodesy import lengths
+from bathyscope.core.messages import Message, message
+from bathyscope.errors import SettingsError
 
 
 @dataclass(frozen=True)
@@ -20,7 +23,7 @@ class Objects:
     site: Array
     score: Array
     area_px: Array
-    shape: Array | None = None  # where they are not upright boxes
+    shape: Array | None = None  # oriented outlines; None for an object that has only its upright bounds
 
     def __len__(self) -> int:
         return len(self.label)
@@ -28,12 +31,16 @@ class Objects:
     def __getitem__(self, rows: Array) -> Objects:
         return replace(self, **{name: values[rows] for name, values in vars(self).items() if values is not None})
 
+    def outlines(self) -> Array:
+        boxes = polygons(self.xyxy)
+        return boxes if self.shape is None else np.where(shapely.is_missing(self.shape), boxes, self.shape)
+
 
 @dataclass(frozen=True)
 class Rule:
     """When a candidate counts as a hit: by iou, by the distance of the centres, or by its centre lying inside."""
 
-    kind: str = "iou"
+    kind: Literal["iou", "distance", "inside"] = "iou"
     limit: float = 0.5
 
     @property
@@ -41,13 +48,24 @@ class Rule:
         """The lowest affinity that counts."""
         return self.limit if self.kind == "iou" else 0.0
 
-    def __str__(self) -> str:
-        words = {
-            "iou": "IoU at least {:g}",
-            "distance": "centres within {:g}",
-            "inside": "the centre inside the true box",
-        }
-        return words[self.kind].format(self.limit)
+    @property
+    def description(self) -> Message:
+        if self.kind == "iou":
+            return message(t"IoU at least {self.limit:g}")
+        if self.kind == "distance":
+            return message(t"centres within {self.limit:g}")
+        return message(t"the centre inside the true box")
+
+
+def chosen_rule(least_iou: float | None, distance: float | None, loose: bool) -> Rule | None:
+    """None where the user leaves the choice to the kind of truth."""
+    if sum((least_iou is not None, distance is not None, loose)) > 1:
+        raise SettingsError(t"Give only one of --iou, --distance and --loose.")
+    if distance is not None:
+        return Rule("distance", distance)
+    if loose:
+        return Rule("inside")
+    return Rule("iou", least_iou) if least_iou else None
 
 
 def _touching_in_image(a: Array, a_image: Array, b: Array, b_image: Array) -> tuple[Array, Array]:
@@ -59,10 +77,14 @@ def _touching_in_image(a: Array, a_image: Array, b: Array, b_image: Array) -> tu
 
 
 def _overlaps(found: Objects, truth: Objects, i: Array, j: Array) -> Array:
-    if found.shape is None or truth.shape is None:
-        return iou(found.xyxy[i], truth.xyxy[j])
-    shared = shapely.area(shapely.intersection(found.shape[i], truth.shape[j]))
-    return np.asarray(shared / np.maximum(shapely.area(found.shape[i]) + shapely.area(truth.shape[j]) - shared, 1e-30))
+    """Of the outlines where both objects are oriented, and otherwise of their upright bounds."""
+    overlaps = iou(found.xyxy[i], truth.xyxy[j])
+    if found.shape is not None and truth.shape is not None:
+        both = ~shapely.is_missing(found.shape[i]) & ~shapely.is_missing(truth.shape[j])
+        one, other = found.shape[i[both]], truth.shape[j[both]]
+        shared = shapely.area(shapely.intersection(one, other))
+        overlaps[both] = shared / np.maximum(shapely.area(one) + shapely.area(other) - shared, 1e-30)
+    return overlaps
 
 
 @dataclass(frozen=True)
@@ -78,10 +100,9 @@ class Comparison:
     def _pairs(self) -> tuple[Array, Array, Array]:
         """Candidate, truth and affinity, by candidate and then best first."""
         found, truth, rule = self.found, self.truth, self.rule
-        middle = np.tile(centres(found.xyxy), 2)
-        reach = {"iou": found.xyxy, "inside": middle, "distance": middle + np.array([-1, -1, 1, 1]) * rule.limit}[
-            rule.kind
-        ]
+        reach = found.xyxy if rule.kind == "iou" else np.tile(centres(found.xyxy), 2)
+        if rule.kind == "distance":
+            reach = reach + np.array([-1, -1, 1, 1]) * rule.limit
         i, j = _touching_in_image(reach, found.image, truth.xyxy, truth.image)
         if rule.kind == "iou":
             affinity = _overlaps(found, truth, i, j)
@@ -95,6 +116,7 @@ class Comparison:
 
     @cached_property
     def excused(self) -> Array:
+        """Which candidates lie mostly in a region to ignore."""
         excused = np.zeros(len(self.found), bool)
         if self.ignored is not None:
             i, j = _touching_in_image(self.found.xyxy, self.found.image, self.ignored.xyxy, self.ignored.image)
@@ -130,10 +152,18 @@ class Comparison:
         return self.match()
 
 
-def in_images(boxes: list[Array], labels: list[Array], sites: Array, scores: list[Array] | None = None) -> Objects:
+def in_images(
+    boxes: list[Array],
+    labels: list[Array],
+    sites: Array,
+    scores: list[Array] | None = None,
+    shapes: list[Array] | None = None,
+) -> Objects:
     """From one array for each image."""
     image = np.repeat(np.arange(len(boxes)), [len(part) for part in boxes])
     xyxy = np.concatenate([np.empty((0, 4)), *boxes])
     score = np.ones(len(xyxy)) if scores is None else np.concatenate([np.empty(0), *scores])
-    objects = Objects(xyxy, np.concatenate([np.empty(0, int), *labels]), image, sites[image], score, areas(xyxy))
+    label = np.concatenate([np.empty(0, int), *labels])
+    shape = None if shapes is None else np.concatenate([np.empty(0, object), *shapes])
+    objects = Objects(xyxy, label, image, sites[image], score, areas(xyxy), shape)
     return objects[np.argsort(-score, kind="stable")]

@@ -1,11 +1,10 @@
 """Counts, rates and average precision."""
 
-from typing import Any
-
 import numpy as np
 
 from bathyscope.core.boxes import Array
 from bathyscope.evaluation.matching import Comparison
+from bathyscope.jobs.evaluation import Confusion, MeanPrecision, OperatingPoint, Scores
 
 IOUS = np.linspace(0.5, 0.95, 10)
 RECALLS = np.linspace(0, 1, 101)
@@ -23,27 +22,26 @@ def mean(values: Array) -> float | None:
 
 
 def counted(comparison: Comparison) -> Array:
+    """Which candidates are hits or false alarms: all but those that hit nothing in a region to ignore."""
     return np.asarray((comparison.matched >= 0) | ~comparison.excused)
 
 
-def rates(tp: int, fp: int, fn: int) -> dict[str, Any]:
-    return {
-        "tp": tp,
-        "fp": fp,
-        "fn": fn,
-        "precision": ratio(tp, tp + fp),
-        "recall": ratio(tp, tp + fn),
-        "f1": ratio(2 * tp, 2 * tp + fp + fn),
-    }
-
-
-def at_confidence(comparison: Comparison, confidence: float, label: int | None = None) -> dict[str, Any]:
+def at_confidence(comparison: Comparison, confidence: float, label: int | None = None) -> OperatingPoint:
     kept = counted(comparison) & (comparison.found.score >= confidence)
     truth = len(comparison.truth)
     if label is not None:
         kept, truth = kept & (comparison.found.label == label), int((comparison.truth.label == label).sum())
     tp = int((comparison.matched[kept] >= 0).sum())
-    return {"confidence": float(confidence), **rates(tp, int(kept.sum()) - tp, truth - tp)}
+    count = int(kept.sum())
+    return {
+        "confidence": float(confidence),
+        "tp": tp,
+        "fp": count - tp,
+        "fn": truth - tp,
+        "precision": ratio(tp, count),
+        "recall": ratio(tp, truth),
+        "f1": ratio(2 * tp, count + truth),
+    }
 
 
 def curve(comparison: Comparison) -> tuple[Array, Array, Array, Array]:
@@ -55,7 +53,7 @@ def curve(comparison: Comparison) -> tuple[Array, Array, Array, Array]:
     return score[last], tp / count, tp / max(truth, 1), 2 * tp / (count + truth)
 
 
-def at_best_f1(comparison: Comparison) -> dict[str, Any]:
+def at_best_f1(comparison: Comparison) -> OperatingPoint:
     confidence, _, _, f1 = curve(comparison)
     return at_confidence(comparison, confidence[f1.argmax()] if len(f1) else 0.0)
 
@@ -93,11 +91,15 @@ def precision_table(
     return table
 
 
-def mean_precision(table: Array) -> dict[str, float | None]:
+def mean_precision(table: Array) -> MeanPrecision:
     return {"map50": mean(table[:, 0]), "map50_95": mean(table) if table.shape[1] > 1 else None}
 
 
-def confusion(comparison: Comparison, confidence: float) -> dict[str, Any]:
+def scores(comparison: Comparison, confidence: float) -> Scores:
+    return {**at_confidence(comparison, confidence), **mean_precision(precision_table(comparison))}
+
+
+def confusion(comparison: Comparison, confidence: float) -> Confusion:
     """Rows are truth and columns candidates, the commonest class first and background last."""
     found, truth, count = comparison.found, comparison.truth, len(comparison.classes)
     kept = found.score >= confidence

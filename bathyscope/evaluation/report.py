@@ -9,15 +9,14 @@ import numpy as np
 from bathyscope.core.messages import Message, joined, message, plural
 from bathyscope.core.pictures import CYAN, MAGENTA, data_url
 from bathyscope.evaluation import bootstrap, metrics
-from bathyscope.evaluation.summary import Figures, hits_of
+from bathyscope.evaluation.summary import hits_of, outcomes
 from bathyscope.evaluation.trial import Trial
+from bathyscope.jobs.evaluation import Deviation, Figures, OperatingPoint, ShapeErrors
 from bathyscope.reports.charts import Axis, Chart, Series
 from bathyscope.reports.rendering import write_template
 from bathyscope.reports.tables import Table, interval_text
 from bathyscope.results.imagery import Sources
 from bathyscope.vector.layer import Layer
-
-span = interval_text
 
 RATE_NAMES = ("TP", "FP", "FN", "precision", "recall", "F1")
 MOST_EXAMPLES = 10
@@ -34,7 +33,7 @@ class Example:
     caption: str
 
 
-def _rates(point: Figures) -> tuple[object, ...]:
+def _rates(point: OperatingPoint) -> tuple[object, ...]:
     return point["tp"], point["fp"], point["fn"], point["precision"], point["recall"], point["f1"]
 
 
@@ -55,7 +54,7 @@ def _headline(figures: Figures) -> Table:
         header += ["baseline", "difference", "its 95% interval"]
     rows = []
     for name in (*bootstrap.FIGURES, "map50_95"):
-        row = [name, figures[name], interval_text(intervals.get(name))]
+        row: list[object] = [name, figures.get(name), interval_text(intervals.get(name))]
         if baseline and name in baseline:
             theirs = baseline[name]
             row += [theirs["value"], theirs["difference"], interval_text(theirs["interval"])]
@@ -83,7 +82,7 @@ def _sweep(figures: Figures) -> Table:
     return Table(("confidence", *RATE_NAMES), rows)
 
 
-def _deviation_remarks(deviation: Figures) -> list[Message]:
+def _deviation_remarks(deviation: Deviation) -> list[Message]:
     count, rmse, east, north = deviation["count"], deviation["rmse"], deviation["shift_east"], deviation["shift_north"]
     hits = plural(count, t"{count:,} hit", t"{count:,} hits")
     remarks = [
@@ -103,12 +102,22 @@ def _deviation_remarks(deviation: Figures) -> list[Message]:
     return remarks
 
 
+def _shape_remarks(errors: ShapeErrors) -> list[Message]:
+    length, width, axis_deg = errors["length_share"], errors["width_share"], errors["axis_deg"]
+    remarks = [message(t"Oriented boxes are off by a median of {length:.1%} in length and {width:.1%} in width.")]
+    if axis_deg is not None:
+        remarks.append(message(t"Their long axis is off by a median of {axis_deg:.1f}°."))
+    return remarks
+
+
 def _remarks(figures: Figures) -> list[Message]:
     remarks = [message(t"A hit needs {figures['hit']}.")]
     if cut := figures["cut_at"]:
         remarks.append(message(t"The candidates were cut at confidence {cut:g}, so mAP is a lower bound."))
     if deviation := figures["deviation"]:
         remarks += _deviation_remarks(deviation)
+    if errors := figures["shape_errors"]:
+        remarks += _shape_remarks(errors)
     return remarks
 
 
@@ -140,18 +149,21 @@ def _deviation_chart(trial: Trial, confidence: float, radius_95: float) -> Chart
     return Chart(Axis(f"east ({unit})", -reach, reach), Axis(f"north ({unit})", -reach, reach), series)
 
 
-def _examples(outcomes: Layer, outcome: str, colour: tuple[int, int, int], sources: Sources) -> list[Example]:
+def _examples(layer: Layer, outcome: str, colour: tuple[int, int, int], sources: Sources) -> list[Example]:
     examples = []
-    for row in np.flatnonzero(outcomes["outcome"] == outcome)[:MOST_EXAMPLES].tolist():
-        if (picture := sources.snapshot(outcomes, row, colour)) is None:
+    for row in np.flatnonzero(layer["outcome"] == outcome)[:MOST_EXAMPLES].tolist():
+        if (picture := sources.snapshot(layer, row, colour)) is None:
             continue
-        confidence = outcomes["confidence"][row]
+        confidence = layer["confidence"][row]
         score = "" if np.isnan(confidence) else f"{confidence:.2f}"
-        examples.append(Example(data_url(picture), f"{outcomes['label'][row]} {score} {outcomes['source'][row] or ''}"))
+        examples.append(
+            Example(data_url(picture), f"{layer['label'][row]} {score} {Path(layer['source'][row] or '').name}")
+        )
     return examples
 
 
-def write_report(path: Path, trial: Trial, figures: Figures, outcomes: Layer, sources: Sources) -> None:
+def write_report(path: Path, trial: Trial, figures: Figures, sources: Sources) -> None:
+    layer = outcomes(trial, figures["confidence"])
     charts = _rate_charts(trial, figures)
     if deviation := figures["deviation"]:
         charts.append(_deviation_chart(trial, figures["confidence"], deviation["radius_95"]))
@@ -166,8 +178,8 @@ def write_report(path: Path, trial: Trial, figures: Figures, outcomes: Layer, so
         by_class=_by_class(figures),
         by_size=_by_size(figures),
         confusion=figures["confusion"],
-        counts=Counter(outcomes["outcome"].tolist()),
-        false_alarms=_examples(outcomes, "false alarm", MAGENTA, sources),
-        misses=_examples(outcomes, "miss", CYAN, sources),
+        counts=Counter(layer["outcome"].tolist()),
+        false_alarms=_examples(layer, "false alarm", MAGENTA, sources),
+        misses=_examples(layer, "miss", CYAN, sources),
         sweep=_sweep(figures),
     )

@@ -1,26 +1,30 @@
 """Every figure of an evaluation, and the layer of hits and errors."""
 
-from typing import Any
-
 import numpy as np
 import shapely
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.geodesy import lengths
+from bathyscope.errors import SettingsError
 from bathyscope.evaluation import bootstrap, metrics
+from bathyscope.evaluation.imagesets import LOWEST_CONFIDENCE
+from bathyscope.evaluation.matching import Comparison
 from bathyscope.evaluation.trial import Trial
+from bathyscope.jobs.evaluation import ClassScores, Deviation, Difference, Figures, MeanPrecision, ShapeErrors
 from bathyscope.results.fields import PIXEL_FIELDS
+from bathyscope.results.measuring import measure
+from bathyscope.results.store import Stored
 from bathyscope.vector.layer import Layer
 
 COMMONEST = 10
-Figures = dict[str, Any]
+LEAST_CUT = 0.05  # a layer whose weakest candidate scores less was hardly cut
 
 
 def hits_of(trial: Trial, confidence: float) -> Array:
     return np.flatnonzero((trial.comparison.matched >= 0) & (trial.comparison.found.score >= confidence))
 
 
-def _deviation(trial: Trial, confidence: float) -> Figures | None:
+def _deviation(trial: Trial, confidence: float) -> Deviation | None:
     hits = hits_of(trial, confidence)
     if not len(hits):
         return None
@@ -39,54 +43,93 @@ def _deviation(trial: Trial, confidence: float) -> Figures | None:
     }
 
 
-def summarise(trial: Trial, confidence: float, seed: int, baseline: tuple[Trial, float] | None = None) -> Figures:
+def _shape_errors(trial: Trial, confidence: float) -> ShapeErrors | None:
+    """For the hits where both the candidate and the true object are oriented."""
+    comparison, hits = trial.comparison, hits_of(trial, confidence)
+    if comparison.found.shape is None or comparison.truth.shape is None:
+        return None
+    pairs = np.array([comparison.found.shape[hits], comparison.truth.shape[comparison.matched[hits]]])
+    pairs = pairs[:, (shapely.area(pairs) > 0).all(axis=0)]
+    if not (count := pairs.shape[1]):
+        return None
+    found, true = (measure(side, np.tile(np.eye(2), (count, 1, 1)), np.zeros(count, bool)) for side in pairs)
+    turn_deg = np.abs((found.axis_deg - true.axis_deg + 90) % 180 - 90)
+    turn_deg = turn_deg[np.isfinite(turn_deg)]
+    return {
+        "count": count,
+        "length_share": float(np.median(np.abs(found.length_m / true.length_m - 1))),
+        "width_share": float(np.median(np.abs(found.width_m / true.width_m - 1))),
+        "axis_deg": float(np.median(turn_deg)) if len(turn_deg) else None,
+    }
+
+
+def _by_size(comparison: Comparison) -> dict[str, MeanPrecision]:
+    if comparison.rule.kind != "iou" or not np.isfinite(comparison.truth.area_px).all():
+        return {}
+    tables = {name: metrics.precision_table(comparison, size) for name, size in metrics.SIZES_PX2.items()}
+    return {name: metrics.mean_precision(table) for name, table in tables.items()}
+
+
+def cut_at(stored: Stored, trial: Trial) -> float | None:
+    """The confidence below which candidates were dropped. A layer from elsewhere shows it by its weakest."""
+    if "settings" in stored.record:
+        cut = stored.record["settings"]["confidence"]
+        return float(cut) if cut > LOWEST_CONFIDENCE else None
+    weakest = float(trial.comparison.found.score.min(initial=1))
+    return weakest if LEAST_CUT <= weakest < 1 else None
+
+
+def summarise(trial: Trial, confidence: float, seed: int, cut: float | None) -> Figures:
     comparison = trial.comparison
     table, deviation = metrics.precision_table(comparison), _deviation(trial, confidence)
     counts = np.bincount(comparison.truth.label, minlength=len(comparison.classes))
-    order = np.argsort(-counts, kind="stable")
-    sized = comparison.rule.kind == "iou" and np.isfinite(comparison.truth.area_px).all()
-    figures = {
+    commonest_first = np.argsort(-counts, kind="stable")
+    by_class: dict[str, ClassScores] = {
+        comparison.classes[label]: {
+            "truth": int(counts[label]),
+            **metrics.at_confidence(comparison, confidence, label),
+            **metrics.mean_precision(table[label : label + 1]),
+        }
+        for label in commonest_first.tolist()
+    }
+    drawn = bootstrap.draws(comparison, confidence, seed) if len(comparison.sites) > 1 else {}
+    return {
         **metrics.at_confidence(comparison, confidence),
         **metrics.mean_precision(table),
         "dev_mean_m": deviation["mean"] if deviation and deviation["unit"] == "m" else None,
-        "hit": str(comparison.rule),
+        "hit": comparison.rule.description,
         "best_f1": metrics.at_best_f1(comparison),
         "deviation": deviation,
-        "by_class": {
-            comparison.classes[k]: {
-                "truth": int(counts[k]),
-                **metrics.at_confidence(comparison, confidence, k),
-                **metrics.mean_precision(table[k : k + 1]),
-            }
-            for k in order.tolist()
-        },
-        "by_size": {
-            name: metrics.mean_precision(metrics.precision_table(comparison, size))
-            for name, size in metrics.SIZES_PX2.items()
-            if sized
-        },
-        "commonest": metrics.mean_precision(table[order[:COMMONEST]]),
+        "shape_errors": _shape_errors(trial, confidence),
+        "by_class": by_class,
+        "by_size": _by_size(comparison),
+        "commonest": metrics.mean_precision(table[commonest_first[:COMMONEST]]),
         "sweep": [metrics.at_confidence(comparison, value) for value in metrics.SWEEP],
         "confusion": metrics.confusion(comparison, confidence),
         "sites": len(comparison.sites),
-        "intervals": None,
+        "intervals": {name: bootstrap.interval(values) for name, values in drawn.items()} or None,
+        "cut_at": cut,
+        "map_is_lower_bound": cut is not None,
     }
-    drawn = bootstrap.draws(comparison, confidence, seed) if len(comparison.sites) > 1 else {}
-    if drawn:
-        figures["intervals"] = {name: bootstrap.interval(values) for name, values in drawn.items()}
-    if baseline:
-        other = baseline[0].comparison
-        theirs = metrics.at_confidence(other, baseline[1]) | metrics.mean_precision(metrics.precision_table(other))
-        paired = bootstrap.draws(other, baseline[1], seed) if drawn else {}
-        figures["baseline"] = {
-            name: {
-                "value": theirs[name],
-                "difference": None if None in (figures[name], theirs[name]) else figures[name] - theirs[name],
-                "interval": bootstrap.interval(drawn[name] - paired[name]) if drawn else None,
-            }
-            for name in bootstrap.FIGURES
+
+
+def differences(
+    own: Comparison, confidence: float, baseline: Comparison, its_confidence: float, seed: int
+) -> dict[str, Difference]:
+    """By how much each main figure beats the baseline's, with an interval from the same draws of sites."""
+    if (own.sites, len(own.truth)) != (baseline.sites, len(baseline.truth)):
+        raise SettingsError(t"The baseline searched another area, so the two cannot be paired.")
+    ours, theirs = metrics.scores(own, confidence), metrics.scores(baseline, its_confidence)
+    our_draws, their_draws = bootstrap.draws(own, confidence, seed), bootstrap.draws(baseline, its_confidence, seed)
+    found: dict[str, Difference] = {}
+    for name in bootstrap.FIGURES:
+        value, other = ours[name], theirs[name]
+        found[name] = {
+            "value": other,
+            "difference": None if value is None or other is None else value - other,
+            "interval": bootstrap.interval(our_draws[name] - their_draws[name]) if len(own.sites) > 1 else None,
         }
-    return figures
+    return found
 
 
 def outcomes(trial: Trial, confidence: float) -> Layer:
@@ -96,7 +139,6 @@ def outcomes(trial: Trial, confidence: float) -> Layer:
     missed = np.setdiff1d(np.arange(len(comparison.truth)), comparison.matched[hits])
     offsets, (known, unit) = np.full((len(comparison.found), 2), np.nan), trial.offsets(hits)
     offsets[hits], classes = known, np.array(comparison.classes, object)
-    kept = ("name", "source", *PIXEL_FIELDS)
     found = {
         "outcome": np.where(comparison.matched >= 0, "hit", "false alarm").astype(object),
         "label": classes[comparison.found.label],
@@ -104,14 +146,12 @@ def outcomes(trial: Trial, confidence: float) -> Layer:
         f"dev_{unit}": lengths(offsets),
         f"dev_e_{unit}": offsets[:, 0],
         f"dev_n_{unit}": offsets[:, 1],
-        **{name: trial.found[name] for name in kept},
+        **{name: trial.found[name] for name in ("name", "source", *PIXEL_FIELDS)},
     }
     truth = {"outcome": np.full(len(trial.truth), "miss", object), "label": classes[comparison.truth.label]}
-    truth |= {
-        name: trial.truth[name]
-        for name in kept[1:]
-        if trial.truth.crs is None and set(kept[1:]) <= set(trial.truth.columns)
-    }
+    in_pixels = ("source", *PIXEL_FIELDS)
+    if trial.truth.crs is None and set(in_pixels) <= set(trial.truth.columns):
+        truth |= {name: trial.truth[name] for name in in_pixels}
     layer = Layer.joined(
         [
             Layer(trial.found.geometry, found, trial.found.crs).rows(shown),

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 import numpy as np
+import shapely
 
-from bathyscope.core.boxes import Array, centres, sizes
+from bathyscope.core.boxes import Array, areas, centres, sizes
 from bathyscope.core.geodesy import WGS84, offsets_m, on_earth
-from bathyscope.core.messages import get_logger
-from bathyscope.errors import SettingsError
-from bathyscope.evaluation.matching import Comparison, Rule
-from bathyscope.jobs.evaluation import Matching
+from bathyscope.core.messages import get_logger, plural
+from bathyscope.evaluation.matching import Comparison
 from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
@@ -28,20 +27,11 @@ class Trial:
         """Candidate minus truth, east and north (right and up in a plain image), and the unit."""
         comparison, matched = self.comparison, self.comparison.matched[rows]
         if on_earth(self.truth.crs):
-            return offsets_m(
-                self.truth.rows(matched).in_crs(WGS84).centres(), self.found.rows(rows).in_crs(WGS84).centres()
-            ), "m"
+            true_lonlat = self.truth.rows(matched).in_crs(WGS84).centres()
+            return offsets_m(true_lonlat, self.found.rows(rows).in_crs(WGS84).centres()), "m"
         offsets = (centres(comparison.found.xyxy[rows]) - centres(comparison.truth.xyxy[matched])) * (1, -1)
         scale = self.metres_a_unit[rows, None]
         return (offsets * scale, "m") if np.isfinite(scale).all() and len(rows) else (offsets, "px")
-
-
-def chosen_rule(settings: Matching) -> Rule | None:
-    if sum((settings.iou is not None, settings.distance is not None, settings.loose)) > 1:
-        raise SettingsError(t"Give only one of --iou, --distance and --loose.")
-    if settings.distance is not None:
-        return Rule("distance", settings.distance)
-    return Rule("inside") if settings.loose else Rule("iou", settings.iou) if settings.iou else None
 
 
 def scored(candidates: Layer) -> Layer:
@@ -50,17 +40,31 @@ def scored(candidates: Layer) -> Layer:
     if len(score) and np.isnan(score).all():
         other = candidates.find("score", "conf")
         score = np.ones(len(score)) if other is None else other.astype(float)
-    if np.isnan(score).any():
-        log.info(t"{np.isnan(score).sum()} rows have no confidence and are left out.")
+    if count := int(np.isnan(score).sum()):
+        log.info(
+            plural(
+                count,
+                t"{count:,} row has no confidence and is left out.",
+                t"{count:,} rows have no confidence and are left out.",
+            )
+        )
     order = np.argsort(-score, kind="stable")
     return candidates.with_columns(confidence=score).rows(order[np.isfinite(score[order])])
 
 
 def numbered(names: Array) -> tuple[list[str], Array]:
+    """The distinct names, and the number among them of each."""
     unique, numbers = np.unique(names.astype(str), return_inverse=True)
     return unique.tolist(), numbers
 
 
 def metres_a_unit_of(candidates: Layer, xyxy: Array) -> Array:
+    """The scale of the plane that `xyxy` is in, from each candidate's size on the ground. NaN where it is unknown."""
+    rectangles = shapely.oriented_envelope(candidates.geometry)
     with np.errstate(divide="ignore", invalid="ignore"):
-        return np.asarray(candidates["length_m"] / sizes(xyxy).max(axis=1, initial=0))
+        scale = candidates["length_m"] / sizes(xyxy).max(axis=1, initial=0)
+        if candidates.crs is None or not candidates.crs.is_geographic:  # an oriented box fills a part of its bounds
+            filled = shapely.area(rectangles) / areas(shapely.bounds(candidates.geometry))
+            by_area = np.sqrt(candidates["length_m"] * candidates["width_m"] / (filled * areas(xyxy)))
+            scale = np.where((filled < 0.999) & np.isfinite(by_area), by_area, scale)
+    return np.asarray(scale)

@@ -1,7 +1,7 @@
 """The jobs that make datasets."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from bathyscope.jobs.common import (
     DATASET,
@@ -52,13 +52,26 @@ class ChipsSettings(DatasetWriting, ReadingSettings):
     test: Annotated[float, TEST] = 0
 
 
+class DatasetResult(Written):
+    report: str  # the preview
+    images: int
+    labels: int
+
+
+class ChipsResult(Written):
+    """Chips around an inventory have no labels."""
+
+    images: int
+    report: NotRequired[str]
+    labels: NotRequired[int]
+
+
 CHIPS = Job(
     "chips",
     "Cut training chips",
     "Cuts a raster into a dataset, with the labels of a layer, or around each position of an inventory.",
     ChipsSettings,
-    Written,
-    module="bathyscope.generate.chips",
+    ChipsResult,
 )
 
 
@@ -119,6 +132,5 @@ SYNTHESIZE = Job(
     "Synthesize objects in imagery",
     "Pastes pictures of an object into your imagery, as they would look through water, and writes a dataset.",
     SynthesizeSettings,
-    Written,
-    module="bathyscope.generate.synthesis.job",
+    DatasetResult,
 )

@@ -1,7 +1,7 @@
 """The jobs that say how far to trust a model."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, NotRequired, TypedDict
 
 from bathyscope.core.conventions import VECTOR_ENDINGS
 from bathyscope.jobs.common import (
@@ -98,13 +98,97 @@ class EvaluateSettings(SearchSettings, Matching, LabelReading, Overwriting):
     json: Annotated[str | None, JSON_FILE] = None
 
 
+class OperatingPoint(TypedDict):
+    """The counts and rates at one confidence. A rate that is undefined is None."""
+
+    confidence: float
+    tp: int
+    fp: int
+    fn: int
+    precision: float | None
+    recall: float | None
+    f1: float | None
+
+
+class MeanPrecision(TypedDict):
+    map50: float | None
+    map50_95: float | None
+
+
+class Scores(OperatingPoint, MeanPrecision):
+    pass
+
+
+class ClassScores(Scores):
+    truth: int
+
+
+class Deviation(TypedDict):
+    """How far the centres of the hits lie from the true ones."""
+
+    unit: str
+    count: int
+    mean: float
+    median: float
+    rmse: float
+    radius_95: float
+    shift_east: float
+    shift_north: float
+    inside_pos_err: float | None
+
+
+class ShapeErrors(TypedDict):
+    """The median errors of oriented hits. Those of length and width are shares of the true size."""
+
+    count: int
+    length_share: float
+    width_share: float
+    axis_deg: float | None
+
+
+class Confusion(TypedDict):
+    labels: list[str]
+    matrix: list[list[int]]
+
+
+class Difference(TypedDict):
+    value: float | None  # the baseline's
+    difference: float | None
+    interval: list[float] | None
+
+
+class Figures(Scores):
+    """What --json holds."""
+
+    dev_mean_m: float | None
+    hit: str
+    best_f1: OperatingPoint
+    deviation: Deviation | None
+    shape_errors: ShapeErrors | None
+    by_class: dict[str, ClassScores]
+    by_size: dict[str, MeanPrecision]
+    commonest: MeanPrecision
+    sweep: list[OperatingPoint]
+    confusion: Confusion
+    sites: int
+    intervals: dict[str, list[float] | None] | None
+    cut_at: float | None
+    map_is_lower_bound: bool
+    baseline: NotRequired[dict[str, Difference]]
+
+
+class EvaluateResult(Result, Figures):
+    output: NotRequired[str]
+    report: NotRequired[str]
+    json: NotRequired[str]
+
+
 EVALUATE = Job(
     "evaluate",
     "Evaluate against truth",
     "Compares candidates, or a model, with a layer of true objects or a set of labelled images.",
     EvaluateSettings,
-    Result,
-    module="bathyscope.evaluation.job",
+    EvaluateResult,
     figures=("tp", "fp", "fn", "precision", "recall", "f1", "map50", "map50_95", "dev_mean_m"),
 )
 
@@ -121,13 +205,38 @@ class StressSettings(SearchSettings, Matching, LabelReading, Overwriting):
     json: Annotated[str | None, JSON_FILE] = None
 
 
+class LevelScores(Scores):
+    visibility: dict[str, float]  # the share of the area in each grade
+
+
+class FalseAlarms(TypedDict):
+    images: int
+    total: int
+    mean: float
+    median: float
+    maximum: int
+    share_affected: float
+    per_km2: float | None
+    by_image: dict[str, int]
+
+
+class StressFigures(TypedDict):
+    confidence: float
+    levels: dict[str, LevelScores] | None
+    false_alarms: FalseAlarms | None
+
+
+class StressResult(Result, StressFigures):
+    report: NotRequired[str]
+    json: NotRequired[str]
+
+
 STRESS = Job(
     "stress",
     "Stress-test a model",
     "Scores a model on labelled images at five levels of degradation, and counts its false alarms on empty imagery.",
     StressSettings,
-    Result,
-    module="bathyscope.evaluation.stress",
+    StressResult,
 )
 
 
@@ -164,11 +273,23 @@ class ExplainSettings(Explaining):
     masks: Annotated[int, Advanced("Masks", "More give a steadier map.", minimum=50, maximum=100000)] = 5000
 
 
+class DeletionCheck(TypedDict):
+    """A candidate's score, and its mean as the hottest pixels are hidden and as random ones are."""
+
+    name: str
+    score: float
+    salient_hidden: float
+    random_hidden: float
+
+
+class ExplainResult(Written):
+    deletion: list[DeletionCheck]
+
+
 EXPLAIN = Job(
     "explain",
     "Explain candidates",
     "Shows which pixels a model's score rests on, by hiding random parts of the picture (D-RISE).",
     ExplainSettings,
-    Written,
-    module="bathyscope.evaluation.drise",
+    ExplainResult,
 )

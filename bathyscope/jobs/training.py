@@ -68,7 +68,6 @@ GRADCAM = Job(
     "Shows where a convolutional network that Bathyscope trained looks (Grad-CAM).",
     GradcamSettings,
     Written,
-    module="bathyscope.training.gradcam",
     extra="train",
 )
 

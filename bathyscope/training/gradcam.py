@@ -9,12 +9,9 @@ import torch
 from bathyscope.core.boxes import Array, iou
 from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
-from bathyscope.evaluation.heatmaps import explain
 from bathyscope.evaluation.views import View
 from bathyscope.inference.model import Model
 from bathyscope.inference.predictor import Predictor
-from bathyscope.jobs.spec import Written
-from bathyscope.jobs.training import GradcamSettings
 from bathyscope.training import export, networks
 from bathyscope.training.networks.base import Blueprint, Network, as_tensor
 
@@ -65,7 +62,3 @@ def gradcam(view: View, predictor: Predictor, progress: Progress) -> Array:
             weighted = (gradient * level).relu().sum(dim=1)[0]
             heat += cv2.resize(weighted.detach().numpy(), image.shape[1::-1])
     return heat[: view.image.shape[0], : view.image.shape[1]]
-
-
-def run(settings: GradcamSettings, progress: Progress) -> Written:
-    return explain(settings, gradcam, progress)

@@ -18,7 +18,7 @@ from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset
 from bathyscope.errors import DatasetError, ModelError, SettingsError
 from bathyscope.evaluation import calibration, metrics
-from bathyscope.evaluation.imagesets import compare_in_images, detect_in, without_search_log
+from bathyscope.evaluation.imagesets import compare_in_images, detect_in
 from bathyscope.evaluation.matching import Rule
 from bathyscope.inference import runtimes
 from bathyscope.inference.card import Card
@@ -26,6 +26,7 @@ from bathyscope.inference.model import Model
 from bathyscope.jobs.spec import Result
 from bathyscope.jobs.training import TrainResult, TrainSettings
 from bathyscope.search.results import SourceResult
+from bathyscope.search.survey import without_search_log
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crops, Framing

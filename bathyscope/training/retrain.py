@@ -86,7 +86,7 @@ def _chips(stored: Stored, sources: Sources, model: Model, folder: Path, seed: i
 def run(settings: RetrainSettings, progress: Progress) -> TrainResult:
     with staged(settings.output, settings.overwrite) as draft, tempfile.TemporaryDirectory() as folder:
         stored = read_result(settings.candidates)
-        model, status = model_of(stored.record, settings), statuses(stored.candidates)
+        model, status = model_of(stored.record, settings.model), statuses(stored.candidates)
         if "network" not in model.card.training:
             raise ModelError(
                 t"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train."

@@ -107,7 +107,9 @@ def run(settings: SimulateSettings, progress: Progress) -> Written:
         raise SettingsError(t"--background gives waterfalls only. Leave out --view.")
     if abs(settings.origin[1]) > 84:
         raise SettingsError(t"--origin is a longitude and a latitude, no nearer to a pole than 84 degrees.")
-    with making(settings, (settings.target,), gsd_m, generated=True) as maker:
+    with making(
+        settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True
+    ) as maker:
         if settings.view == "mosaic":
             _mosaic(maker, settings, brief, gsd_m, progress)
         else:

@@ -5,8 +5,8 @@ import numpy as np
 
 from bathyscope.core.boxes import Array, centres
 from bathyscope.generate.simulation.relief import fractal, noise
-from bathyscope.generate.synthesis.job import fill
 from bathyscope.generate.synthesis.motifs import choose_motif
+from bathyscope.generate.synthesis.scattering import fill
 
 GSD_M = 0.05
 SAND, DEEP, WEED, GRASS = np.array([(178, 160, 118), (38, 78, 84), (52, 74, 46), (88, 116, 58)], np.float32)
@@ -30,4 +30,4 @@ def lake_with_discs(size: tuple[int, int], count: int, seed: int) -> tuple[Array
     image = image.clip(0, 255).astype(np.uint8)
     room = cv2.distanceTransform(np.pad(depth > 0.05, 1).astype(np.uint8), cv2.DIST_L2, 3)[1:-1, 1:-1] - 10
     labels = fill(image, room, [choose_motif("disc", None, None, varied=False)], count, GSD_M, "c", rng)
-    return image, water, centres(np.array([label[1:] for label in labels]))
+    return image, water, centres(np.array([label.box for label in labels]))

@@ -12,7 +12,9 @@ from bathyscope.core.boxes import Array
 from bathyscope.errors import ImageryError, SettingsError
 from bathyscope.generate.simulation.relief import fractal, log_uniform
 from bathyscope.generate.simulation.wrecks import wreck
-from bathyscope.sources.raster import Raster, Reading, gdal_settings
+from bathyscope.sources.gdal import gdal_settings
+from bathyscope.sources.raster import Raster
+from bathyscope.sources.source import Reading
 
 SIDE_PX = 192
 ORANGE, BLACK = (1.0, 0.45, 0.05), (0.04, 0.04, 0.04)
@@ -25,6 +27,7 @@ class Motif:
     draw: Callable[[Generator], Array]  # RGBA from 0 to 1, cropped to the object
     label_share: float = 1.0  # the label's size against the object's
     size_spread: float = 1.1
+    longest_px: int = 32  # by default, imagery that shows it larger is reduced
 
 
 def _disc(rng: Generator | None) -> Array:
@@ -66,7 +69,7 @@ def choose_motif(picture: str, size_m: float | None, label: str | None, varied: 
             label or "disc", size_m or 1.1, _disc if varied else lambda _: _disc(None), 1.2 / 1.1, 1.1 if varied else 1
         )
     if picture == "hull":
-        return Motif(label or "wreck", size_m or 20.0, _hull, size_spread=1.7)
+        return Motif(label or "wreck", size_m or 20.0, _hull, size_spread=1.7, longest_px=72)
     if size_m is None:
         raise SettingsError(t"Give the size of the object in {picture}, in metres, with --size.")
     rgba = _picture(Path(picture))

@@ -15,10 +15,10 @@ from bathyscope.datasets.sample import Dataset
 from bathyscope.evaluation import bootstrap, metrics
 from bathyscope.evaluation.imagesets import compare_in_images
 from bathyscope.evaluation.matching import Rule
-from bathyscope.evaluation.report import span
 from bathyscope.inference.model import Model
 from bathyscope.jobs.training import StudyResult, StudySettings
 from bathyscope.reports.page import table, tag, text_table, write_page
+from bathyscope.reports.tables import interval_text
 from bathyscope.training.study.design import Values, read_study
 from bathyscope.training.study.runs import Runs
 from bathyscope.vector.tables import write_csv
@@ -87,7 +87,7 @@ def run(settings: StudySettings, progress: Progress) -> StudyResult:
         }
         first = first or (map50 or 0, draws)
     rows = [
-        (name, *(span(v) if isinstance(v, list) else v for v in list(result.values())[:-1]))
+        (name, *(interval_text(v) if isinstance(v, list) else v for v in list(result.values())[:-1]))
         for name, result in results.items()
     ]
     tested = [sample for fold in runs.folds for sample in splits.part(fold, "test").samples]

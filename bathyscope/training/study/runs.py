@@ -19,10 +19,11 @@ from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets, with_pixel_sizes
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.errors import DatasetError, SettingsError
-from bathyscope.evaluation.imagesets import detect_in, without_search_log
+from bathyscope.evaluation.imagesets import detect_in
 from bathyscope.generate.cutting import read_chips, tile_chips
 from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
+from bathyscope.search.survey import without_search_log
 from bathyscope.sources.grid import Grid
 from bathyscope.sources.raster import Raster, Reading, gdal_settings
 from bathyscope.training.job import train

@@ -59,3 +59,15 @@ def test_chips_around_an_inventory_are_placed_and_unlabelled():
         ] == shade(0)
     with pytest.raises(DatasetError, match="no labels"):
         read_datasets(["set"])
+
+
+@pytest.mark.parametrize("angle", [0, 30])
+def test_chips_keep_oriented_boxes(angle):
+    hull = shapely.affinity.rotate(on_map([(60, 90, 140, 110)])[0], angle)
+    raster = write_raster("r.tif", painted((200, 200), [(90, 90, 110, 110)]))
+    api.chips(raster, labels=write_vector("l.geojson", [hull], label=["a"]), size=200, validation=0, output="set")
+    dataset = read_datasets(["set"])
+    assert dataset.oriented == bool(angle)
+    if angle:
+        on_chip = shapely.Polygon(dataset.samples[0].corners[0] * (0.1, -0.1) + (WEST, NORTH))
+        assert on_chip.hausdorff_distance(hull) < 0.01
