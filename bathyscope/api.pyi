@@ -4,7 +4,12 @@ from os import PathLike
 from typing import Literal
 
 from bathyscope.core.progress import Progress
+from bathyscope.jobs.datasets import ChipsResult
+from bathyscope.jobs.datasets import DatasetResult
+from bathyscope.jobs.evaluation import EvaluateResult
+from bathyscope.jobs.evaluation import ExplainResult
 from bathyscope.jobs.evaluation import QualityResult
+from bathyscope.jobs.evaluation import StressResult
 from bathyscope.jobs.followup import FollowupResult
 from bathyscope.jobs.followup import LinesResult
 from bathyscope.jobs.followup import ReportResult
@@ -15,7 +20,6 @@ from bathyscope.jobs.selfcheck import DemoResult
 from bathyscope.jobs.selfcheck import DoctorResult
 from bathyscope.jobs.sonar import MosaicResult
 from bathyscope.jobs.sonar import WaterfallResult
-from bathyscope.jobs.spec import Result
 from bathyscope.jobs.spec import Written
 from bathyscope.jobs.training import StudyResult
 from bathyscope.jobs.training import TrainResult
@@ -454,7 +458,7 @@ def evaluate(
     json: str | PathLike[str] | None = None,
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Result:
+) -> EvaluateResult:
     """Compares candidates, or a model, with a layer of true objects or a set of labelled images.
 
     candidates: Any layer of candidates. Leave it out to run a model.
@@ -522,7 +526,7 @@ def stress(
     json: str | PathLike[str] | None = None,
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Result:
+) -> StressResult:
     """Scores a model on labelled images at five levels of degradation, and counts its false alarms on empty imagery.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
@@ -591,7 +595,7 @@ def explain(
     output: str | PathLike[str],
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Written:
+) -> ExplainResult:
     """Shows which pixels a model's score rests on, by hiding random parts of the picture (D-RISE).
 
     candidates: A result of detect.
@@ -662,7 +666,7 @@ def chips(
     output: str | PathLike[str],
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Written:
+) -> ChipsResult:
     """Cuts a raster into a dataset, with the labels of a layer, or around each position of an inventory.
 
     input: The raster to cut.
@@ -736,7 +740,7 @@ def synthesize(
     output: str | PathLike[str],
     overwrite: bool | None = False,
     progress: Progress = ...,
-) -> Written:
+) -> DatasetResult:
     """Pastes pictures of an object into your imagery, as they would look through water, and writes a dataset.
 
     input: Rasters or folders of images, to paste into.
