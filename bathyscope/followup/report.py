@@ -86,7 +86,7 @@ def write_contact_report(
     path: Path, stored: Stored, choice: Choice, snapshots: Iterable[Snapshot], outing: Outing
 ) -> None:
     """The rows of `snapshots` are those of the chosen candidates."""
-    chosen, track = choice.chosen, getattr(stored, "track", None)
+    chosen, track = choice.chosen, stored.track
     # An old record says that the imagery's accuracy is left out, but `choice` has put it in.
     basis = stored.record.get("pos_err_basis", "").partition("The imagery's own accuracy is not included")[0]
     with tempfile.TemporaryFile(dir=path.parent) as spool:

@@ -87,6 +87,17 @@ def test_each_waypoint_of_a_kmz_has_its_own_picture():
             assert archive.read(file) == encode(snapshot.picture, ".jpg")
 
 
+def test_a_waypoint_is_where_and_as_sure_as_the_result_says():
+    found = detect(write_raster("a.tif", painted((200, 200), [(30, 40, 50, 50)])), output="found.gpkg", accuracy=5)
+    export(".csv")
+    (row,) = csv.DictReader(Path("plan.csv").read_text("utf-8-sig").splitlines())
+    assert [float(row[name]) for name in ("lon", "lat")] == about(
+        [found.candidates[name][0] for name in ("lon", "lat")]
+    )
+    assert 5 < float(row["pos_err_m"]) == pytest.approx(found.candidates["pos_err_m"][0], abs=0.001)
+    assert "as_found" not in row
+
+
 def test_csv(plan):
     names, places, ends = plan
     export(".csv")

@@ -56,7 +56,7 @@ def test_the_sonar_fields_and_the_outing():
     assert expected.items() <= facts(contact).items()
 
 
-@pytest.mark.parametrize("moved", [False])
+@pytest.mark.parametrize("moved", [False, True])
 def test_photos_with_one_file_name_keep_their_own_pictures(moved):
     grounds = {"dive1": 20, "dive2": 70}
     for folder, ground in grounds.items():
@@ -66,6 +66,14 @@ def test_photos_with_one_file_name_keep_their_own_pictures(moved):
     _, contacts = report("out.gpkg", imagery=imagery)
     shown = {Path(facts(contact)["Source"]).parent.name: ground_shades(contact)[0] for contact in contacts}
     assert shown == pytest.approx(grounds, abs=3)
+
+
+def test_every_pass_has_its_picture():
+    image = painted((120, 120), [(50, 50, 62, 60)])
+    detect([write_raster("first.tif", image), write_raster("second.tif", np.maximum(image, 70))])
+    _, (contact,) = report("out.gpkg")
+    assert ground_shades(contact) == pytest.approx([20, 70], abs=3)
+    assert facts(contact)["Source"] == "first.tif" and "<figcaption>second.tif" in contact
 
 
 def test_candidates_with_one_name_keep_their_own_pictures():
