@@ -1,4 +1,5 @@
 import csv
+import os
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ from pyproj import Transformer
 
 from bathyscope import api
 from bathyscope.core.pictures import save
-from bathyscope.errors import SettingsError, TableError
+from bathyscope.errors import OutputError, SettingsError, TableError
 from bathyscope.results.fields import FIELDS, pixel_boxes
 from bathyscope.results.store import read_result
 
@@ -127,3 +128,28 @@ def test_many_cores_give_the_rows_of_one(monkeypatch):
         found = detect("many", pass_distance=0).candidates
         rows.append((found["source"].tolist(), pixel_boxes(found).tolist()))
     assert rows[0] == rows[1] and len(rows[0][0]) == 12
+
+
+@pytest.mark.parametrize("name", ["new!old.gpkg", "Found it!/a;b.gpkg", "Found it!/a;b.shp", "a.zip!/b#1?.geojson"])
+def test_a_path_is_only_a_path(scene, name):
+    if os.name == "nt":
+        name = name.replace("?", "")
+    old = Path(write_vector("old.gpkg", on_map(BOXES[:1]))).read_bytes()
+    for _ in range(2):
+        assert (len((stored := detect(scene, output=name)).candidates), len(stored.coverage) > 0) == (3, True)
+    assert Path("old.gpkg").read_bytes() == old
+
+
+@pytest.mark.parametrize("side_file", ["o.qml", "o.dbf", "o_coverage.shp", "o_coverage.qml", "o.shp.run.json"])
+def test_a_side_file_is_not_replaced_unasked(scene, side_file):
+    Path(side_file).write_text("mine")
+    with pytest.raises(OutputError, match="--overwrite"):
+        api.detect(scene, model=faultless(), output="o.shp")
+    assert (Path(side_file).read_text(), Path("o.shp").exists()) == ("mine", False)
+
+
+def test_a_small_area_is_told_in_plain_numbers():
+    boxes = [(x, 10, x + 5, 15) for x in range(5, 125, 10)]
+    save(Path("bed.png"), painted((125, 100), boxes))
+    result = api.detect("bed.png", model=faultless(), output="o.gpkg", image_gsd=0.01)
+    assert result["message"].startswith("12 candidates in 1.25 m² searched (9.6 per m²).")

@@ -1,0 +1,44 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from affine import Affine
+from analyst import edit
+from kit import NORTH, WEST, detect, faultless, painted, write_raster
+
+from bathyscope import api
+from bathyscope.errors import SettingsError
+from bathyscope.results.store import read_result
+
+STAYS, GOES, FALSE, UNSEEN_NOW, COMES, UNSEEN_THEN = ((x, 20, x + 20, 30) for x in (210, 300, 390, 20, 480, 680))
+
+
+def scene(name, left, boxes, off_m=0):
+    """600 px of one strip of bed."""
+    image = painted((800, 60), boxes)[:, left : left + 600]
+    return write_raster(name, image, transform=Affine(0.1, 0, WEST + left / 10 + off_m, 0, -0.1, NORTH))
+
+
+@pytest.mark.parametrize("output", ["now.gpkg", "now.geojson"])
+def test_changes_are_marked_only_where_both_searches_saw_the_place(output):
+    detect(scene("then.tif", 0, [STAYS, GOES, FALSE, UNSEEN_NOW]), output="then.gpkg", accuracy=2)
+    then = read_result("then.gpkg").candidates
+    edit(Path("then.gpkg"), 1 + then["px_xmin"].tolist().index(FALSE[0]), status="rejected")
+    image = scene("now.tif", 200, [STAYS, COMES, UNSEEN_THEN], off_m=-2.5)
+    result = api.detect(image, model=faultless(), output=output, earlier="then.gpkg", accuracy=2)
+    now = read_result(output)
+    assert now.candidates["change"].tolist() == ["still_there", "new", None]
+    assert (now.gone["px_xmin"].tolist(), now.gone["change"].tolist()) == ([GOES[0]], ["gone"])
+    assert "1 new, 1 still there, 1 gone. 1 cannot be compared." in result["message"]
+    assert (result["count"], len(read_result(result["gone"]).candidates)) == (3, 1)
+    assert detect(image, output=output).gone is None
+
+
+def test_a_search_that_could_not_have_found_an_object_does_not_call_it_gone():
+    detect(scene("then.tif", 0, [GOES]), output="then.gpkg")
+    image = scene("now.tif", 0, [])
+    assert len(detect(image, earlier="then.gpkg").gone) == 1
+    assert len(detect(image, earlier="then.gpkg", classes="crab").gone) == 0
+    assert len(detect(image, earlier="then.gpkg", confidence=0.99).gone) == 0
+    with pytest.raises(SettingsError, match="on the map"):
+        detect(write_raster("plain.tif", np.zeros((50, 50), np.uint8) + 9, crs=None), earlier="then.gpkg")
