@@ -82,7 +82,7 @@ def _is_charted(candidates: Layer) -> Array:
 
 
 def _in_degrees(stored: Stored) -> Layer:
-    """In WGS 84 if they are on the map. A shape that the analyst moved or drew counts before `lon` and `lat`."""
+    """In WGS 84 if they are on the map. Only a result keeps `lon` and `lat` in step with edits to its shapes."""
     candidates = stored.candidates
     is_plain_table = not stored.record and candidates.origin.lower().endswith((".csv", ".tsv", ".txt"))
     if is_plain_table and np.isnan(candidates["px_xmin"]).all():
@@ -92,7 +92,8 @@ def _in_degrees(stored: Stored) -> Layer:
     candidates = candidates.in_crs(WGS84)
     centres = near_meridian(candidates.centres())
     shapeless = np.isnan(centres).any(axis=1)
-    centres[shapeless] = lonlat(candidates)[shapeless]
+    from_fields = shapeless | (np.isfinite(lonlat(candidates)).all(axis=1) & bool(stored.record))
+    centres[from_fields] = lonlat(candidates)[from_fields]
     points = np.where(np.isfinite(centres).all(axis=1), shapely.points(centres), np.array(None))
     candidates = replace(candidates, geometry=np.where(shapeless, points, candidates.geometry))
     return candidates.with_columns(lon=centres[:, 0], lat=centres[:, 1])

@@ -18,6 +18,7 @@ MARGIN_PX = 45
 LEAST_SPAN_M = 20.0
 NAME_PX = (42, 13)  # about the room that a name takes
 MOST_NAMES = 200
+DRAWING_ORDER = {"severe": -2, "poor": -1, "fair": 1, "clear": 2}  # where passes overlap, the best view is on top
 
 
 @dataclass(frozen=True)
@@ -76,9 +77,10 @@ def lay_out_overview(candidates: Layer, coverage: Layer | None, track: Layer | N
         return np.asarray(shapely.simplify(shapely.transform(shapes, to_pixels), 0.4))
 
     outlines = [_paths(shapely.get_rings(polygon_parts(area))) for area in drawn(areas)]
+    graded = list(zip(coverage["quality"], outlines, strict=True)) if coverage is not None and outlines else []
     bar_m = 10 ** np.floor(np.log10(span_m / 2))
     return Overview(
-        areas=list(zip(coverage["quality"], outlines, strict=True)) if coverage is not None and outlines else [],
+        areas=sorted(graded, key=lambda area: DRAWING_ORDER.get(area[0], 0)),
         track=_paths(shapely.get_parts(drawn(lines))),
         dots=_dots(candidates, to_pixels(lonlat(candidates))),
         bar_m=bar_m,

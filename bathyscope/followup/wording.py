@@ -43,7 +43,7 @@ def time_text(time: str | None) -> str | None:
 
 
 def sighting_text(ping: float | None, side: str | None, range_m: float | None) -> str | None:
-    return _listed(_number(ping, "ping {:.0f}"), side, _number(range_m, "range {:.1f} m"))
+    return _listed(_number(ping, "ping {:.0f}"), side, _number(range_m, "range {:.1f}\N{NO-BREAK SPACE}m"))
 
 
 def short_description(candidates: Layer, row: int) -> str:

@@ -16,9 +16,6 @@ class ProjectLayer:
     qml: str | None = None  # None for a raster
 
 
-Shown = ProjectLayer
-
-
 def _add_texts(parent: Element, **texts: object) -> None:
     for name, text in texts.items():
         SubElement(parent, name).text = str(text)

@@ -1,13 +1,16 @@
+import json
 import shutil
 from pathlib import Path
 
 import gpxpy
 import numpy as np
 import pytest
+import shapely
 from followup_kit import planned, scattered, write_contacts
-from kit import ROOT, detect, painted, write_raster
+from kit import ROOT, detect, painted, read_json, write_raster
 
 from bathyscope import api
+from bathyscope.core.geodesy import WGS84
 from bathyscope.core.pictures import save
 from bathyscope.errors import SettingsError, TableError
 from bathyscope.results.store import read_result
@@ -81,6 +84,20 @@ def test_a_result_of_the_first_format_gets_the_accuracy_that_it_lacks():
     assert all("within 10." in point.description for point in gpxpy.parse(Path("plan.gpx").read_text()).waypoints)
     page = Path("report.html").read_text(encoding="utf-8")
     assert "10 m is allowed" in page and "is not included" not in page
+
+
+@pytest.mark.parametrize("as_points", [False, True])
+def test_the_boat_goes_to_where_the_analyst_moved_a_candidate(as_points):
+    scene = write_raster("a.tif", painted((200, 200), [(30, 40, 50, 50)]))
+    moved = shapely.affinity.translate(
+        detect(scene, output="found.geojson").candidates.in_crs(WGS84).geometry[0], 0.001
+    )
+    moved = moved.centroid if as_points else moved
+    content = read_json("found.geojson")
+    content["features"][0]["geometry"] = shapely.geometry.mapping(moved)
+    Path("found.geojson").write_text(json.dumps(content))
+    errors_m("found.geojson")
+    assert planned("waypoints").in_crs(WGS84).geometry[0].distance(moved.centroid) < 1e-6
 
 
 @pytest.mark.parametrize("output", ["o.gpkg", "o.geojson", "o.csv"])

@@ -51,7 +51,7 @@ def test_the_sonar_fields_and_the_outing():
         "Height": "0.40 m",
         "Water depth": "8.0 m",
         "Time": "2026-05-04 23:30:05 UTC",
-        "Seen at": "ping 1234, port, range 17.2 m",
+        "Seen at": "ping 1234, port, range 17.2\xa0m",
     }
     assert expected.items() <= facts(contact).items()
 
