@@ -93,17 +93,19 @@ def run(settings: EvaluateSettings, progress: Progress) -> EvaluateResult:
             figures["baseline"] = summary.differences(
                 own.trial.comparison, own.confidence, other.trial.comparison, other.confidence, settings.seed
             )
-        result: EvaluateResult = {"message": report.as_text(figures), **figures}
         if settings.json:
             write_json(drafts[settings.json], figures)
-            result["json"] = settings.json
         if settings.report:
             with Sources(own.imagery, own.stored.record) as sources:
                 report.write_report(drafts[settings.report], own.trial, figures, sources)
-            result["report"] = settings.report
         if settings.output:
             outcomes, draft = summary.outcomes(own.trial, own.confidence), drafts[settings.output]
             with geopackage.updating(Path(settings.output), draft):
                 write_styled(draft, outcomes, "outcomes", coloured_by("outcome", COLOURS, 30, outcomes))
-            result["output"] = settings.output
-    return result
+    return {
+        "message": report.as_text(figures),
+        "output": settings.output,
+        "report": settings.report,
+        "json": settings.json,
+        **figures,
+    }

@@ -15,7 +15,7 @@ from bathyscope.vector import geopackage
 
 
 def run(settings: QualitySettings, progress: Progress) -> QualityResult:
-    with staged(settings.output, settings.overwrite) as draft:
+    with staged(settings.output, settings.overwrite, inputs=settings.input) as draft:
         coverage = graded_coverage(list_images(settings.input), Reading.of(settings, 1), settings.gsd, progress)
         with geopackage.updating(Path(settings.output), draft):
             write_coverage(draft, coverage)
@@ -24,5 +24,9 @@ def run(settings: QualitySettings, progress: Progress) -> QualityResult:
     return {
         "message": message(t"Visibility: {listed}. Written to {settings.output}"),
         "output": settings.output,
-        **shares,
+        "clear": shares["clear"],
+        "fair": shares["fair"],
+        "poor": shares["poor"],
+        "severe": shares["severe"],
+        "unknown": shares["unknown"],
     }

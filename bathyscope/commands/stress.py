@@ -57,12 +57,9 @@ def run(settings: StressSettings, progress: Progress) -> StressResult:
             found = search_samples(Survey(settings, model, confidence), dataset.only(empty), progress)
             figures["false_alarms"] = stress.false_alarms(found)
         tables = stress.as_tables(figures)
-        texts = [joined([table.title, text_table(table.header, table.rows)], ":\n") for table in tables]
-        result: StressResult = {"message": joined(texts, "\n\n"), **figures}
         if settings.json:
             write_json(drafts[settings.json], figures)
-            result["json"] = settings.json
         if settings.report:
             write_tables(drafts[settings.report], message(t"Stress test of {model.name}"), tables)
-            result["report"] = settings.report
-    return result
+    texts = [joined([table.title, text_table(table.header, table.rows)], ":\n") for table in tables]
+    return {"message": joined(texts, "\n\n"), "report": settings.report, "json": settings.json, **figures}

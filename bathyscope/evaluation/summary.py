@@ -108,6 +108,7 @@ def summarise(trial: Trial, confidence: float, seed: int, cut: float | None) -> 
         "confusion": metrics.confusion(comparison, confidence),
         "sites": len(comparison.sites),
         "intervals": {name: bootstrap.interval(values) for name, values in drawn.items()} or None,
+        "baseline": None,
         "cut_at": cut,
         "map_is_lower_bound": cut is not None,
     }

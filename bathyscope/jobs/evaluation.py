@@ -1,7 +1,7 @@
 """The jobs that say how far to trust a model."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, NotRequired, TypedDict
+from typing import Annotated, TypedDict
 
 from bathyscope.core.conventions import VECTOR_ENDINGS
 from bathyscope.jobs.common import (
@@ -174,13 +174,13 @@ class Figures(Scores):
     intervals: dict[str, list[float] | None] | None
     cut_at: float | None
     map_is_lower_bound: bool
-    baseline: NotRequired[dict[str, Difference]]
+    baseline: dict[str, Difference] | None
 
 
 class EvaluateResult(Result, Figures):
-    output: NotRequired[str]
-    report: NotRequired[str]
-    json: NotRequired[str]
+    output: str | None
+    report: str | None
+    json: str | None
 
 
 EVALUATE = Job(
@@ -227,8 +227,8 @@ class StressFigures(TypedDict):
 
 
 class StressResult(Result, StressFigures):
-    report: NotRequired[str]
-    json: NotRequired[str]
+    report: str | None
+    json: str | None
 
 
 STRESS = Job(

@@ -13,7 +13,7 @@ SAND, DEEP, WEED, GRASS = np.array([(178, 160, 118), (38, 78, 84), (52, 74, 46),
 
 
 def _mixed(first: Array, second: Array, share: Array) -> Array:
-    return first + (second - first) * share.clip(0, 1)[..., None]
+    return np.asarray(first + (second - first) * share.clip(0, 1)[..., None])
 
 
 def lake_with_discs(size: tuple[int, int], count: int, seed: int) -> tuple[Array, Array, Array]:

@@ -60,7 +60,7 @@ def _picture(path: Path) -> Array:
     x, y, width, height = cv2.boundingRect((alpha > 8).astype(np.uint8))
     if not width:
         raise ImageryError(t"{path} is wholly transparent.")
-    return np.dstack([colours, alpha])[y : y + height, x : x + width] / np.float32(255)
+    return np.asarray(np.dstack([colours, alpha])[y : y + height, x : x + width] / np.float32(255))
 
 
 def choose_motif(picture: str, size_m: float | None, label: str | None, varied: bool) -> Motif:

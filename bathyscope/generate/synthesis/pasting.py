@@ -70,7 +70,7 @@ def _rippled(layer: Array, by_px: float, rng: Generator) -> Array:
     y, x = np.indices(layer.shape[:2], np.float32)
     bends = [by_px * noise(x.shape, log_uniform(4, 12, rng), rng) for _ in range(2)]
     dx, dy = (bend - np.average(bend, weights=layer[..., 3] + 1e-9) for bend in bends)
-    return cv2.remap(layer, x + dx, y + dy, cv2.INTER_LINEAR)
+    return np.asarray(cv2.remap(layer, x + dx, y + dy, cv2.INTER_LINEAR))
 
 
 def paste(image: Array, rgba: Array, centre: Array, length_px: float, look: Look, rng: Generator) -> Array:
@@ -104,4 +104,4 @@ def paste(image: Array, rgba: Array, centre: Array, length_px: float, look: Look
     loss = (water / water.max() * rng.uniform((0.5, 0.8, 0.9), 1)) ** look.water * look.light
     under[:] = (under * (1 - layer[..., 3:]) + 255 * layer[..., :3] * loss + 0.5).clip(0, 255)
     outline = _outline(rgba) * scale @ turn.T + centre
-    return np.r_[outline.min(axis=0), outline.max(axis=0)]
+    return np.concatenate([outline.min(axis=0), outline.max(axis=0)])

@@ -19,7 +19,7 @@ def room_in(chip: Chip, region: shapely.Geometry | None) -> Array:
     if region is not None:
         part = shapely.transform(shapely.clip_by_rect(region, *chip.rect), chip.place)
         water &= rasterio.features.rasterize([part], water.shape, dtype="uint8") if part.area else 0
-    return cv2.distanceTransform(np.pad(water, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE)[1:-1, 1:-1]
+    return np.asarray(cv2.distanceTransform(np.pad(water, 1), cv2.DIST_L2, cv2.DIST_MASK_PRECISE))[1:-1, 1:-1]
 
 
 def _take_spot(room: Array, reach_px: float, rng: Generator) -> Array | None:

@@ -23,6 +23,7 @@ def read(text):
         "lat,,lon,\n48.4457,N,68.8281,W",
         "Latitude,,Longitude,\ndeg,min,deg,min\n48,26.742,-68,49.686",
         "lat (ddmm.mmm),lon (dddmm.mmm)\n4826.742N,06849.686W",
+        "lat,lon\n４８．４４５７,－６８．８２８１",
         "lat,lon\n48.4457,291.1719",
         "lat,lon\n48.4457,\N{MINUS SIGN}68.8281",
     ],
