@@ -28,3 +28,5 @@ def said(caplog, monkeypatch):
     caplog.set_level(logging.INFO, "bathyscope")
     monkeypatch.setattr(logging.getLogger("bathyscope"), "propagate", True)
     return caplog
+def one_thread(monkeypatch):
+    monkeypatch.setenv("BATHYSCOPE_THREADS", "1")

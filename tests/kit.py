@@ -154,3 +154,23 @@ def easy_set(folder="easy", count=40, side=128):
 class Shifting(Runner):
     def __call__(self, images, floor=0):
         return [super().__call__(images)[0] + np.float32([1, 0, 1, 0, 0, 0])]
+
+
+def slanted_set(folder="slanted", count=40, seed=0):
+    """One bright plank at any angle in each picture, as oriented YOLO labels that begin with a long side."""
+    import cv2
+
+    from bathyscope.core.pictures import save
+
+    rng, folder = np.random.default_rng(seed), Path(folder)
+    (folder / "labels").mkdir(parents=True)
+    (folder / "classes.txt").write_text("plank\n")
+    for index in range(count):
+        image, angle = rng.normal(90, 8, (128, 128, 3)).astype(np.uint8), rng.uniform(0, np.pi)
+        axes = np.array([[np.cos(angle), np.sin(angle)], [-np.sin(angle), np.cos(angle)]])
+        half_size = rng.uniform((20, 6), (30, 9))
+        corners = rng.uniform(40, 88, 2) + np.array([[-1, -1], [1, -1], [1, 1], [-1, 1]]) * half_size @ axes
+        cv2.fillConvexPoly(image, np.rint((corners - 0.5) * 16).astype(np.int32), (230, 220, 200), shift=4)
+        save(folder / "images" / f"frame{index}.png", image)
+        (folder / "labels" / f"frame{index}.txt").write_text(f"0 {' '.join(map(str, corners.ravel() / 128))}\n")
+    return folder

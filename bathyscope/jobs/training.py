@@ -1,7 +1,7 @@
 """The jobs that make models."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated, Literal
+from typing import Annotated, Literal, TypedDict
 
 from bathyscope.jobs.common import (
     CANDIDATES,
@@ -86,7 +86,6 @@ AUGMENT = Job(
     "Writes a contact sheet of the crops that training would show a network.",
     AugmentSettings,
     Written,
-    module="bathyscope.training.preview",
 )
 
 
@@ -122,6 +121,8 @@ class TrainSettings(FramingSettings, LabelReading, Overwriting):
 
 
 class TrainResult(Written):
+    """The figures are None where too few objects could be held out."""
+
     report: str
     threshold: float
     measured_on: str
@@ -131,6 +132,10 @@ class TrainResult(Written):
     precision: float | None
     recall: float | None
     f1: float | None
+    start_map50: float | None  # of the model that it started from, on the same images
+    start_f1: float | None
+    kept_start: bool  # that model was better, and is the one that was written
+    warnings: list[str]
 
 
 TRAIN = Job(
@@ -139,7 +144,6 @@ TRAIN = Job(
     "Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.",
     TrainSettings,
     TrainResult,
-    module="bathyscope.training.job",
     extra="train",
     figures=("map50", "f1", "threshold"),
 )
@@ -166,7 +170,6 @@ RETRAIN = Job(
     "are ignored.",
     RetrainSettings,
     TrainResult,
-    module="bathyscope.training.retrain",
     extra="train",
 )
 
@@ -180,9 +183,20 @@ class StudySettings:
     output: Annotated[str, Option("Folder", "For the models and the tables.", "output_folder")]
 
 
+class VariantScore(TypedDict):
+    map50: float | None
+    interval: list[float] | None
+    seed_deviation: float | None
+    difference: float | None  # from the first variant
+    difference_interval: list[float] | None
+    map50_95: float | None
+    f1: float | None
+    settings: dict[str, dict[str, object]]
+
+
 class StudyResult(Written):
     report: str
-    results: dict[str, object]
+    results: dict[str, VariantScore]
 
 
 STUDY = Job(
@@ -191,6 +205,5 @@ STUDY = Job(
     "Trains and scores every combination of the settings in a TOML file, and compares them. Run it again to resume.",
     StudySettings,
     StudyResult,
-    module="bathyscope.training.study.job",
     extra="train",
 )

@@ -1,4 +1,4 @@
-"""Make models: chips and generated data, augmentation, networks, export and studies. Only here is torch imported."""
+"""Make models: crops, augmentation, networks, export and studies. Only here is torch imported."""
 
 import os
 

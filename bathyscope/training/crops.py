@@ -11,8 +11,10 @@ from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.inference.predictor import PADDING
 from bathyscope.inference.preprocess import preprocess
 from bathyscope.search.tiles import Tile, model_view
+from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.grid import Grid, warped
-from bathyscope.sources.raster import Raster, Reading, gdal_settings
+from bathyscope.sources.sensors import open_source
+from bathyscope.sources.source import Reading
 from bathyscope.training.augment import Policy
 from bathyscope.training.objects import IGNORED, Objects
 
@@ -69,8 +71,8 @@ class Crops:
         """An image as the engine would show it to the model, so with the same stretch and resampling."""
         if index not in self._loaded:
             sample, framing = self.dataset.samples[index], self.framing
-            with gdal_settings(), Raster(sample.path, Reading(framing.channels, framing.bands)) as raster:
-                grid = Grid(raster, (framing.scale_of(sample),) * 2)
+            with gdal_settings(), open_source(sample.path, Reading(framing.channels, framing.bands)) as source:
+                grid = Grid(source, (framing.scale_of(sample),) * 2)
                 tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
             image = model_view(tile) if tile.has_data else tile.pixels.values
             objects = self._objects_of(sample).moved(np.diag(np.divide(1, grid.step)), np.zeros(2))
@@ -88,7 +90,8 @@ class Crops:
             rng.uniform(-0.5, 0.5) * np.array([1, -1])
         )
         flips = rng.choice((-1, 1), 2) if policy.flip else 1
-        return np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]]) * zoom * flips
+        rotation = np.array([[np.cos(angle), -np.sin(angle)], [np.sin(angle), np.cos(angle)]])
+        return np.asarray(rotation * zoom * flips)
 
     def _one(self, rng: Generator) -> Crop:
         side, linear = self.framing.crop_px, self._turn(rng)
@@ -135,11 +138,9 @@ class Crops:
 
     def note_mistakes(self, crops: list[Crop], false_scores: list[float]) -> None:
         """What fools a network is rare in most imagery, so it is shown again."""
-        self._mistakes += [
-            c.origin
-            for c, score in zip(crops, false_scores, strict=False)
-            if c.origin and not c.unchecked and score > MISTAKE_SCORE
-        ]
+        for crop, score in zip(crops, false_scores, strict=False):
+            if crop.origin and not crop.unchecked and score > MISTAKE_SCORE:
+                self._mistakes.append(crop.origin)
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
         rng = np.random.default_rng(seed)

@@ -11,10 +11,10 @@ from bathyscope.reports.rendering import write_template
 
 
 def write_curves(path: Path, history: Sequence[Mapping[str, object]], card: Card, warnings: Sequence[str] = ()) -> None:
-    """Each entry of `history` has the numbers step, loss, ap50 and ap50_95. `warnings` head the page."""
+    """Each entry of `history` has a step and a loss, and ap50 and ap50_95 if it was validated."""
 
     def series(name: str, key: str) -> Series:
-        return Series(name, np.array([(entry["step"], entry[key]) for entry in history], float).reshape(-1, 2))
+        return Series(name, np.array([(entry["step"], entry.get(key)) for entry in history], float).reshape(-1, 2))
 
     loss = series("loss", "loss")
     last_step, highest_loss = np.where(np.isfinite(loss.points), loss.points, 0).max(axis=0, initial=0)

@@ -10,7 +10,7 @@ from bathyscope.core.boxes import Array
 def _smooth_noise(shape: tuple[int, ...], cells: int, rng: Generator) -> Array:
     """From 0 to 1, varying over about `cells` patches along each side."""
     coarse = rng.random((cells + 1, cells + 1), np.float32)
-    return cv2.resize(coarse, shape[1::-1], interpolation=cv2.INTER_CUBIC).clip(0, 1)
+    return np.asarray(cv2.resize(coarse, shape[1::-1], interpolation=cv2.INTER_CUBIC).clip(0, 1))
 
 
 def _per_channel(values: Array, image: Array) -> Array:
@@ -35,22 +35,22 @@ def tint(image: Array, rng: Generator, by: float) -> Array:
 
 
 def noise(image: Array, rng: Generator, low: float, high: float) -> Array:
-    return image + rng.standard_normal(image.shape, np.float32) * rng.uniform(low, high)
+    return np.asarray(image + rng.standard_normal(image.shape, np.float32) * rng.uniform(low, high))
 
 
 def speckle(image: Array, rng: Generator) -> Array:
     grain = [max(2, int(side / rng.uniform(1, 2.5))) for side in image.shape[:2]]
     noise = cv2.resize(rng.standard_normal(grain, np.float32), image.shape[1::-1])
-    return image * (1 + noise[..., None] * rng.uniform(0.03, 0.3))
+    return np.asarray(image * (1 + noise[..., None] * rng.uniform(0.03, 0.3)))
 
 
 def blur(image: Array, rng: Generator, most_px: float) -> Array:
-    return cv2.GaussianBlur(image, (0, 0), rng.uniform(0.2, most_px))
+    return np.asarray(cv2.GaussianBlur(image, (0, 0), rng.uniform(0.2, most_px)))
 
 
 def coarsen(image: Array, rng: Generator, most: float) -> Array:
     size = [max(2, round(side / rng.uniform(1, most))) for side in image.shape[1::-1]]
-    return cv2.resize(cv2.resize(image, size, interpolation=cv2.INTER_AREA), image.shape[1::-1])
+    return np.asarray(cv2.resize(cv2.resize(image, size, interpolation=cv2.INTER_AREA), image.shape[1::-1]))
 
 
 def jpeg(image: Array, rng: Generator) -> Array:
@@ -59,14 +59,14 @@ def jpeg(image: Array, rng: Generator) -> Array:
     packed = cv2.imencode(
         ".jpg", (image * 255 + 0.5).astype(np.uint8), (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(35, 95)))
     )[1]
-    return cv2.imdecode(packed, cv2.IMREAD_UNCHANGED) / np.float32(255)
+    return np.asarray(cv2.imdecode(packed, cv2.IMREAD_UNCHANGED) / np.float32(255))
 
 
 def full_range(image: Array, rng: Generator) -> Array:
     """As a deep raster looks after its stretch."""
     low, high = np.percentile(image[::4, ::4], (0.1, 99.9))
     low *= rng.integers(2)
-    return (image - low) / max(high - low, 0.15)
+    return np.asarray((image - low) / max(high - low, 0.15))
 
 
 def sparse_noise(image: Array, rng: Generator, share: float, salt: bool) -> Array:
@@ -87,7 +87,7 @@ def hue(image: Array, rng: Generator) -> Array:
         return image
     hsv = cv2.cvtColor(image, cv2.COLOR_RGB2HSV) * np.array([1, rng.uniform(0.4, 1.4), 1], np.float32)
     hsv[..., 0] = (hsv[..., 0] + rng.uniform(-12, 12)) % 360
-    return cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB)
+    return np.asarray(cv2.cvtColor(hsv, cv2.COLOR_HSV2RGB))
 
 
 def grey(image: Array, rng: Generator) -> Array:
@@ -104,9 +104,9 @@ def cutout(image: Array, rng: Generator) -> Array:
 def motion_blur(image: Array, rng: Generator) -> Array:
     kernel, (dx, dy) = np.zeros((7, 7), np.float32), rng.integers(-3, 4, 2).tolist()
     cv2.line(kernel, (3 - dx, 3 - dy), (3 + dx, 3 + dy), 1)
-    return cv2.filter2D(image, -1, kernel / kernel.sum())
+    return np.asarray(cv2.filter2D(image, -1, kernel / kernel.sum()))
 
 
 def shadow(image: Array, rng: Generator) -> Array:
     shade = (_smooth_noise(image.shape, 3, rng) * 12 - 7).clip(0, 1)
-    return image * (1 - rng.uniform(0.2, 0.55) * shade)[..., None]
+    return np.asarray(image * (1 - rng.uniform(0.2, 0.55) * shade)[..., None])

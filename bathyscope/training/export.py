@@ -2,8 +2,10 @@
 
 import json
 import warnings
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import onnx
 import torch
 from onnx import numpy_helper
@@ -16,11 +18,13 @@ from bathyscope.inference.model import Model
 from bathyscope.training.networks.base import Network, as_tensor
 
 OPSET = 17
+SAME_NETWORK = 0.9  # the share of a network's weights that must come from a model for it to be that model's network
+UNORDERED_LAYOUTS = ("torchvision", "rtdetr")  # they sort their answers, and rounding may change the order
 
 
 def _deepness_keys(card: Card) -> dict[str, str]:
     """Only for what Deepness can run as we do."""
-    if card.layout != "yolo" or card.preprocess != "none":
+    if card.layout != "yolo" or card.preprocess != "none" or card.bands:
         return {}
     keys = {
         "model_type": "Detector",
@@ -31,10 +35,9 @@ def _deepness_keys(card: Card) -> dict[str, str]:
         "det_conf": card.threshold,
         "det_iou_thresh": card.nms_iou,
     }
-    return {
-        key: json.dumps(value)
-        for key, value in (keys | ({"resolution": card.gsd_m * 100} if card.gsd_m else {})).items()
-    }
+    if card.gsd_m:
+        keys["resolution"] = card.gsd_m * 100
+    return {key: json.dumps(value) for key, value in keys.items()}
 
 
 def write_card(path: Path, card: Card, others: dict[str, str] | None = None) -> None:
@@ -62,30 +65,32 @@ def _sample_in_float32(path: Path) -> None:
 def export(network: Network, path: Path, card: Card, examples: list[Array]) -> None:
     """`examples` are real crops with objects in them."""
     free = {0: "batch", 2: "height", 3: "width"}
-    axes = (
-        {"images": free} | {name: free | {2: "rows", 3: "columns"} for name in network.outputs}
-        if network.free_size
-        else None
-    )
+    axes = {"images": free} | dict.fromkeys(network.outputs, free | {2: "rows", 3: "columns"})
     with warnings.catch_warnings(), torch.no_grad():
         warnings.simplefilter("ignore")
         # Unfolded weights keep their names, so that training can start again from the file. Runtimes fold them.
         torch.onnx.export(
             network, (as_tensor(examples[:1]),), str(path), input_names=["images"], output_names=list(network.outputs),
-            dynamic_axes=axes, opset_version=OPSET, dynamo=False, do_constant_folding=False,
+            dynamic_axes=axes if network.free_size else None, opset_version=OPSET, dynamo=False,
+            do_constant_folding=False,
         )  # fmt: skip
     _sample_in_float32(path)
     write_card(path, card, network.metadata())
     model = Model(str(path))
-    for image in examples:
-        with torch.no_grad():
-            ours = [output.numpy() for output in network.eval()(as_tensor([image]))]
-        theirs = model.run(model.session, model.feed(image[None]))
-        score, px = misfit(*(model.decode(outputs, 0, image.shape[1::-1], 0.0, raw=True) for outputs in (ours, theirs)))
-        if score or px:
-            raise ModelError(
-                t"The ONNX export differs from the trained network, by {score:.3f} in score and {px:.2f} px."
-            )
+    if not all(agrees(network, model, image) for image in examples):
+        raise ModelError(t"The ONNX export differs from the trained network. Update PyTorch, or try another --network.")
+
+
+def agrees(network: Network, model: Model, image: Array) -> bool:
+    """Whether the file gives what torch gives. Every output counts, so the check holds if nothing is found too."""
+    with torch.no_grad():
+        from_torch = [output.numpy() for output in network.eval()(as_tensor([image]))]
+    from_file = model.run(model.session, model.feed(image[None]))
+    if model.card.layout not in UNORDERED_LAYOUTS:
+        return all(np.allclose(a, b, rtol=2e-3, atol=2e-3) for a, b in zip(from_torch, from_file, strict=True))
+    both = [model.decode(outputs, 0, image.shape[1::-1], 0.0, raw=True) for outputs in (from_torch, from_file)]
+    highest = max(boxes.score.max(initial=1e-9) for boxes in both)  # `misfit` passes over weak responses
+    return not any(misfit(*(replace(boxes, score=boxes.score / highest) for boxes in both)))
 
 
 def _stored_weights(path: Path) -> dict[str, torch.Tensor]:

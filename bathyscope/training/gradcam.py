@@ -1,4 +1,4 @@
-"""`gradcam`: where a convolutional network looks, from the gradient of a candidate's score."""
+"""Grad-CAM: where a convolutional network looks, from the gradient of a candidate's score."""
 
 from functools import cache
 
@@ -20,20 +20,14 @@ from bathyscope.training.networks.base import Blueprint, Network, as_tensor
 def _rebuilt(model: Model) -> Network:
     card = model.card
     if "network" in card.training:
-        enhanced = card.preprocess == "learned"
+        name, crop_px = card.training["network"], card.training["crop_px"]
+        enhance = card.preprocess == "learned"
         network = networks.build(
-            Blueprint(
-                card.training["network"],
-                card.classes,
-                model.channels,
-                card.training["crop_px"],
-                "none",
-                enhanced,
-                card.layout == "compact-obb",
-            )
+            Blueprint(name, card.classes, model.channels, crop_px, "none", enhance, model.oriented)
         )
-        if network.looking_layers() and export.load_weights(network, model) > 0.9:
-            return network.eval()
+        if network.looking_layers() and export.load_weights(network, model) > export.SAME_NETWORK:
+            network.eval()
+            return network
     raise ModelError(
         t"{model.name} is not a convolutional network that Bathyscope trained. Use explain, which takes any model."
     )

@@ -4,12 +4,13 @@ import copy
 import math
 import time
 from dataclasses import dataclass, field
+from itertools import batched
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import torch
 
+from bathyscope.core.boxes import Boxes
 from bathyscope.core.messages import get_logger
 from bathyscope.core.progress import Progress
 from bathyscope.errors import ModelError
@@ -25,9 +26,8 @@ log = get_logger(__name__)
 ROUNDS = 10  # validations in a run
 WARM_UP = 0.04
 SAVE_EVERY_S = 20.0
-AS_GOOD = (
-    0.01  # a later state that validates this near the best is preferred: validation is noisy, and it has seen more
-)
+# A later state that validates this near the best is preferred: validation is noisy, and that state has seen more.
+AS_GOOD = 0.01
 
 
 @dataclass(frozen=True)
@@ -44,23 +44,24 @@ class Schedule:
 class State:
     step: int = 0
     seconds: float = 0.0
-    best: dict[str, Any] | None = None
+    best: dict[str, torch.Tensor] | None = None
     history: list[dict[str, float]] = field(default_factory=list)
 
 
-@torch.no_grad()
+def _boxes_in(network: Network, crops: list[Crop]) -> list[Boxes]:
+    card, images = network.card, as_tensor([crop.image for crop in crops], next(network.parameters()).device)
+    with torch.no_grad():
+        outputs = {name: output.cpu().numpy() for name, output in zip(network.outputs, network(images), strict=True)}
+    found = []
+    for index in range(len(crops)):
+        own = outputs if card.layout == "torchvision" else {name: output[index] for name, output in outputs.items()}
+        found.append(DECODERS[card.layout](Request(own, images.shape[:1:-1], 0.05, card)).strongest_first()[:300])
+    return found
+
+
 def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float]:
-    card, device, found = network.card, next(network.parameters()).device, []
-    at_once = 16 if network.free_size else 1
-    for first in range(0, len(crops), at_once):
-        images = as_tensor([crop.image for crop in crops[first : first + at_once]], device)
-        outputs = [output.cpu().numpy() for output in network(images)]
-        for index in range(len(images)):
-            named = {
-                k: v if card.layout == "torchvision" else v[index]
-                for k, v in zip(network.outputs, outputs, strict=True)
-            }
-            found.append(DECODERS[card.layout](Request(named, images.shape[:1:-1], 0.05, card)).strongest_first()[:300])
+    batches = batched(crops, 16 if network.free_size else 1, strict=False)
+    found = [boxes for batch in batches for boxes in _boxes_in(network, list(batch))]
     sites = np.zeros(len(crops), int)
     truth, ignored = (
         in_images([part.boxes for part in parts], [part.labels for part in parts], sites)
@@ -74,20 +75,24 @@ def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float
     return {"ap50": ap50, "ap50_95": ap50_95, "fitness": (ap50 + ap50_95) / 2}
 
 
+def _weights(network: Network) -> list[torch.Tensor]:
+    return [tensor for tensor in network.state_dict().values() if tensor.is_floating_point()]
+
+
 class Trainer:
+    """What is validated and kept is a running average of the network's weights."""
+
     def __init__(self, network: Network, schedule: Schedule, checkpoint: Path, device: str) -> None:
         self.schedule, self.checkpoint, self.device = schedule, checkpoint, device
         self.network = network.to(device, memory_format=torch.channels_last)
-        self.average = copy.deepcopy(self.network).eval().requires_grad_(False)
+        self.average: Network = copy.deepcopy(self.network).eval().requires_grad_(False)
         learning = [parameter for parameter in network.parameters() if parameter.requires_grad]
         groups = [
             {"params": [p for p in learning if p.ndim > 1], "weight_decay": 0.02},
             {"params": [p for p in learning if p.ndim <= 1], "weight_decay": 0.0},
         ]
         self.optimizer = torch.optim.AdamW(groups, schedule.learning_rate, fused=device != "mps")
-        self._pairs = [
-            [t for t in n.state_dict().values() if t.is_floating_point()] for n in (self.average, self.network)
-        ]
+        self._averaged, self._learnt = _weights(self.average), _weights(self.network)
         self.state = State()
         if checkpoint.is_file():
             stored = torch.load(checkpoint, map_location=device, weights_only=True)
@@ -96,7 +101,7 @@ class Trainer:
             self.state = State(**stored["state"])
             log.info(t"Resuming an earlier run at step {self.state.step}.")
 
-    def _parts(self) -> dict[str, Any]:
+    def _parts(self) -> dict[str, torch.nn.Module | torch.optim.Optimizer]:
         return {"network": self.network, "average": self.average, "optimizer": self.optimizer}
 
     def _save(self) -> None:
@@ -123,25 +128,30 @@ class Trainer:
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 10.0, foreach=True)
         self.optimizer.step()
         self.state.step += 1
-        torch._foreach_lerp_(*self._pairs, max(0.002, min(1.0, 20 / (self.state.step + 19))))
+        torch._foreach_lerp_(self._averaged, self._learnt, max(0.002, min(1.0, 20 / (self.state.step + 19))))
         return float(loss.detach())
 
     def _round(self, losses: list[float], held_out: list[Crop], rule: Rule) -> bool:
         """Validate, and say whether to go on."""
         state = self.state
-        scores = validate(self.average, held_out, rule)
-        state.history.append({"step": state.step, "seconds": state.seconds, "loss": float(np.mean(losses)), **scores})
-        loss, ap50 = state.history[-1]["loss"], scores["ap50"]
-        log.info(t"Step {state.step}, {state.seconds:.0f} s: loss {loss:.3f}, validation AP50 {ap50:.3f}.")
+        loss = float(np.mean(losses))
+        entry = {"step": state.step, "seconds": state.seconds, "loss": loss}
+        state.history.append(entry)
+        if not held_out:
+            log.info(t"Step {state.step}, {state.seconds:.0f} s: loss {loss:.3f}.")
+            return True
+        entry |= validate(self.average, held_out, rule)
+        log.info(t"Step {state.step}, {state.seconds:.0f} s: loss {loss:.3f}, validation AP50 {entry['ap50']:.3f}.")
         fitness = np.array([entry["fitness"] for entry in state.history])
         kept = np.flatnonzero(fitness >= fitness.max() - AS_GOOD)[-1]
         if kept == len(fitness) - 1:
             state.best = copy.deepcopy(self.average.state_dict())
         if stop := 0 < self.schedule.patience <= len(fitness) - 1 - kept:
-            log.info(t"Stopping early: validation has been below its best for {self.schedule.patience} rounds.")
+            log.info(t"Stopping early: validation has stayed below its best since step {state.history[kept]['step']}.")
         return not stop
 
     def fit(self, crops: Crops, held_out: list[Crop], rule: Rule, progress: Progress) -> Network:
+        """The state that does best on `held_out`, or the last one if that is empty."""
         state, losses = self.state, []
         started = saved = time.monotonic()
         started -= state.seconds
@@ -162,5 +172,7 @@ class Trainer:
                 self._save()
                 saved = time.monotonic()
         self._save()
-        self.average.load_state_dict(state.best)
-        return self.average.to("cpu", memory_format=torch.contiguous_format)
+        if state.best is not None:
+            self.average.load_state_dict(state.best)
+        self.average.to("cpu", memory_format=torch.contiguous_format)
+        return self.average

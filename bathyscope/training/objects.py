@@ -89,4 +89,4 @@ class Objects:
             extent = np.maximum.reduceat(upright, starts) - np.minimum.reduceat(upright, starts)
             crosswise = extent[:, 1] > extent[:, 0]
             shapes[oriented] = np.c_[extent.max(axis=1), extent.min(axis=1), angle + crosswise * np.pi / 2]
-        return shapes
+        return np.asarray(shapes)

@@ -1,4 +1,4 @@
-"""The choices that decide how a model is trained. Each has the name and the default of a setting of `train`."""
+"""The choices that decide how a model is trained. They have the names and defaults of the settings of `train`."""
 
 from dataclasses import dataclass, fields
 from typing import Self
@@ -19,13 +19,15 @@ class FramingChoices:
 
     @classmethod
     def taken_from(cls, settings: object) -> Self:
-        """From a job's settings, which have these fields among others."""
-        return cls(**{field.name: getattr(settings, field.name) for field in fields(cls)})
+        """From a job's settings, which have most of these fields among others."""
+        names = [field.name for field in fields(cls) if hasattr(settings, field.name)]
+        return cls(**{name: getattr(settings, name) for name in names})
 
 
 @dataclass(frozen=True, kw_only=True)
 class Recipe(FramingChoices):
     start: str | None = None  # a model's name or file
+    keep_better: bool = True  # write that model again if the new one validates worse
     network: str | None = None
     pretrained: str = "hub"
     augment: str = "default"

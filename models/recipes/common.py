@@ -15,7 +15,8 @@ from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.inference.card import Card
 from bathyscope.jobs import JOBS
 from bathyscope.training.export import write_card
-from bathyscope.training.job import train
+from bathyscope.training.pipeline import train
+from bathyscope.training.recipe import Recipe
 
 BACKBONE = "Backbone: MobileNetV4 weights from timm, by Ross Wightman (Apache-2.0)."
 AALTONEN = "Side-scan frames and labels by Toni Aaltonen, 2023, github.com/tonaalt/sonar_human_dataset (MIT)."
@@ -42,7 +43,9 @@ class Kitchen:
 
     def train(self, samples: list[Sample], label: str, **settings: Any) -> Card:
         given = {"dataset": self.data, "output": self.model, "steps": self.steps, "patience": 0, **settings}
-        return train(Dataset(samples, (label,)), JOBS["train"].settings(given), self.model, quiet)
+        return train(
+            Dataset(samples, (label,)), Recipe.taken_from(JOBS["train"].settings(given)), self.model, quiet
+        ).card
 
 
 def cook(name: str, recipe: Callable[[Kitchen], Card], steps: int) -> None:

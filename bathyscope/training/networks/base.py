@@ -112,4 +112,4 @@ def from_timm(name: str, source: str, **options: Any) -> nn.Module:
 
 
 def resnet18_weights(source: str) -> dict[str, Tensor]:
-    return from_timm("resnet18.a1_in1k", source).state_dict()
+    return dict(from_timm("resnet18.a1_in1k", source).state_dict())

@@ -85,9 +85,5 @@ class Yolo(Network):
             "batch": 1,
             "channels": blueprint.channels,
         }
-        return {
-            k: str(v)
-            for k, v in (
-                facts | {"imgsz": [blueprint.crop_px] * 2, "names": dict(enumerate(blueprint.classes))}
-            ).items()
-        }
+        facts |= {"imgsz": [blueprint.crop_px] * 2, "names": dict(enumerate(blueprint.classes))}
+        return {name: str(value) for name, value in facts.items()}
