@@ -28,5 +28,8 @@ def said(caplog, monkeypatch):
     caplog.set_level(logging.INFO, "bathyscope")
     monkeypatch.setattr(logging.getLogger("bathyscope"), "propagate", True)
     return caplog
+
+
+@pytest.fixture
 def one_thread(monkeypatch):
     monkeypatch.setenv("BATHYSCOPE_THREADS", "1")

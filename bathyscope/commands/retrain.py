@@ -4,7 +4,6 @@ import tempfile
 from dataclasses import replace
 from pathlib import Path
 
-from bathyscope.core.files import staged
 from bathyscope.core.messages import get_logger
 from bathyscope.core.progress import Progress
 from bathyscope.datasets import splits
@@ -17,10 +16,10 @@ from bathyscope.results.fields import statuses
 from bathyscope.results.imagery import Sources, source_paths
 from bathyscope.results.store import read_result
 from bathyscope.training.export import write_card
-from bathyscope.training.outcome import side_files
 from bathyscope.training.pipeline import train
 from bathyscope.training.recipe import Recipe
 from bathyscope.training.review import review_chips
+from bathyscope.training.saving import staged_model
 
 log = get_logger(__name__)
 
@@ -30,7 +29,7 @@ FEWEST_TO_VALIDATE = 60
 
 def run(settings: RetrainSettings, progress: Progress) -> TrainResult:
     with (
-        staged(settings.output, settings.overwrite, side_files=side_files(settings.output)) as draft,
+        staged_model(settings.output, settings.name, settings.overwrite) as (draft, output),
         tempfile.TemporaryDirectory() as folder,
     ):
         stored = read_result(settings.candidates)
@@ -73,4 +72,4 @@ def run(settings: RetrainSettings, progress: Progress) -> TrainResult:
         # The boxes of a review are the model's own, so they cannot show how far off it is.
         kept = {name: getattr(model.card, name) for name in ("error_px", "error_share", "levels", "overlap", "notes")}
         write_card(draft, replace(trained.card, **kept))
-    return trained.as_result(settings.output)
+    return trained.as_result(output)

@@ -25,6 +25,7 @@ AUGMENTATION = Advanced(
 )
 MINUTES = Option("Minutes", "The time that the run may take.", minimum=0.05, maximum=100000.0)
 STEPS = Advanced("Steps", "Train this many steps, however long they take.", minimum=1)
+NAME = Option("Name in the library", "Keeps the model under this name, by which every job then knows it.")
 NEW_MODEL = Option("Model", "The ONNX file to write.", "output", choices=(".onnx",))
 
 
@@ -117,7 +118,8 @@ class TrainSettings(FramingSettings, LabelReading, Overwriting):
     ] = 4
     device: Annotated[Literal["auto", "cpu", "gpu"], DEVICE] = "auto"
     seed: Annotated[int, SEED] = 0
-    output: Annotated[str, NEW_MODEL]
+    name: Annotated[str | None, NAME] = None
+    output: Annotated[str | None, NEW_MODEL] = None
 
 
 class TrainResult(Written):
@@ -160,7 +162,8 @@ class RetrainSettings(Overwriting):
     imagery: Annotated[tuple[str, ...], IMAGERY] = ()
     steps: Annotated[int | None, STEPS] = None
     seed: Annotated[int, SEED] = 0
-    output: Annotated[str, NEW_MODEL]
+    name: Annotated[str | None, NAME] = None
+    output: Annotated[str | None, NEW_MODEL] = None
 
 
 RETRAIN = Job(

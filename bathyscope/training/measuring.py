@@ -16,6 +16,7 @@ from bathyscope.inference.model import Model
 from bathyscope.training.crops import Framing
 
 FEWEST_TO_SCORE = 10  # objects: a score on fewer is chance
+LARGEST_SHARE_FOR_A_SCORE = 0.25
 SAME_OBJECT = Rule("iou", 0.3)  # a stricter rule would leave the worst positions out of the measured error
 
 
@@ -74,7 +75,12 @@ def count_objects(dataset: Dataset) -> int:
 
 
 def split_for_scoring(dataset: Dataset, validation: float, seed: int) -> Dataset:
-    """Hold out a share for validation, unless it would be too small to give a score: then it is better trained on."""
+    """Hold out a share for validation, or a larger one if that is needed for a score. If too few are left for a
+    score even so, they are better trained on.
+    """
+    needed = 1.3 * FEWEST_TO_SCORE / max(1, count_objects(dataset))
+    if 0 < validation < needed <= LARGEST_SHARE_FOR_A_SCORE:
+        validation = needed
     parted = splits.split(dataset, validation, seed=seed)
     if count_objects(splits.part(parted, "val")) >= FEWEST_TO_SCORE:
         return parted

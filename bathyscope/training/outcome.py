@@ -7,15 +7,10 @@ from bathyscope.core.messages import joined, message
 from bathyscope.inference.card import Card
 from bathyscope.jobs.training import TrainResult
 from bathyscope.training.measuring import FEWEST_TO_SCORE, Score
+from bathyscope.training.saving import CROPS, CURVES, REJECTED
 
-CURVES, CROPS, MANIFEST, REJECTED = ".curves.html", ".crops.jpg", ".manifest.csv", ".rejected.onnx"
 POOR_F1 = 0.2
 FEWEST_FOR_A_FIRM_SCORE = 50  # objects
-
-
-def side_files(output: str) -> list[Path]:
-    """What training may write beside a model."""
-    return [Path(output).with_suffix(ending) for ending in (CURVES, CROPS, MANIFEST, REJECTED)]
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ from bathyscope.evaluation.matching import Rule
 from bathyscope.inference import runtimes
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
+from bathyscope.sources.kinds import usual_kind
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crop, Crops, Framing
@@ -38,15 +39,17 @@ from bathyscope.training.measuring import (
     position_error,
 )
 from bathyscope.training.networks.base import Blueprint, Network
-from bathyscope.training.outcome import CROPS, CURVES, MANIFEST, REJECTED, Trained
+from bathyscope.training.outcome import Trained
 from bathyscope.training.preview import write_sheet
 from bathyscope.training.recipe import Recipe
+from bathyscope.training.saving import CROPS, CURVES, MANIFEST, REJECTED
 from bathyscope.vector.tables import write_csv
 
 log = get_logger(__name__)
 
 FREE_TILE_PX = 1024
-HIGHEST_UNCERTAIN_THRESHOLD = 0.5
+HIGHEST_UNCHECKED_THRESHOLD = 0.5
+LONGEST_TITLE = 80
 KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
 MOST_IMAGES_TO_CALIBRATE = 40  # of the training images, where those must serve
 
@@ -116,11 +119,14 @@ def _first_card(network: Network, training: Dataset, framing: Framing, start: Mo
         tile_px=tile_px,
         overlap=round(float(overlap), 4),
         credits=training.credits,
+        title=", ".join(training.classes)[:LONGEST_TITLE],
+        imagery=usual_kind([sample.path for sample in training.samples]),
     )
     if start is None:
         return card
     return replace(
         card,
+        imagery=start.card.imagery or card.imagery,
         second_look=start.card.second_look,
         frequency_khz=start.card.frequency_khz,
         licence=card.licence or start.card.licence,
@@ -134,9 +140,8 @@ def _measured(path: Path, images: Dataset, framing: Framing, held_out: bool) -> 
     boxes = boxes_in(images, model, framing.bands)
     comparison = compare_in_images(images, boxes, list(model.card.classes))
     threshold = calibration.choose_threshold(comparison)
-    # A network is surer of what it was trained on, and in unchecked images real objects pass for false alarms.
-    if not held_out or any(sample.unchecked for sample in images.samples):
-        threshold = min(threshold, HIGHEST_UNCERTAIN_THRESHOLD)
+    if any(sample.unchecked for sample in images.samples):  # real objects in them pass for false alarms
+        threshold = min(threshold, HIGHEST_UNCHECKED_THRESHOLD)
     score = Score.of(comparison, threshold, len(images.samples))
     if not held_out:
         card = replace(model.card, threshold=threshold, accuracy=accuracy_of(None))

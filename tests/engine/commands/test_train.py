@@ -58,9 +58,11 @@ def test_a_model_that_finds_nothing_is_said_to_be_useless():
     assert "Do not search with it" in Path("m.curves.html").read_text(encoding="utf-8")
 
 
-def test_too_few_objects_give_no_score_and_are_all_trained_on():
-    result = api.train(easy_set(count=4), steps=60, **LIGHT)
-    card = Model("m.onnx").card
+def test_too_few_objects_give_no_score_and_are_all_trained_on(monkeypatch):
+    monkeypatch.setenv("BATHYSCOPE_MODELS", "library")
+    result = api.train(easy_set(count=4), steps=60, name="my blocks", **LIGHT)
+    card = Model("my blocks").card
+    assert card == Model("m.onnx").card and (card.title, card.imagery) == ("red, cyan", "photo")
     assert "The score is unknown" in result["message"] and not result["warnings"]
     assert result["map50"] is result["f1"] is card.accuracy["map50"] is card.error_px is None
     assert card.training["images"] == 4

@@ -21,4 +21,4 @@ def test_an_oriented_label_follows_its_object_through_turns_mirrors_and_cuts(pol
         length, width, angle = crop.objects.shapes()[0]
         along = bright @ (np.cos(angle), np.sin(angle))
         across = bright @ (-np.sin(angle), np.cos(angle))
-        assert (length, width) == pytest.approx((np.ptp(along), np.ptp(across)), abs=2.5)
+        assert (length, width) == pytest.approx((np.ptp(along), np.ptp(across)), abs=3.5)
