@@ -339,6 +339,7 @@ def train(
     patience: int | None = 4,
     device: Literal["auto", "cpu", "gpu"] | None = 'auto',
     seed: int | None = 0,
+    name: str | Sequence[str | int] | None = None,
     preprocess: Literal["none", "clahe", "otsu", "even", "learned"] | None = None,
     colour: Literal["auto", "grey", "colour"] | None = 'auto',
     gsd: float | None = None,
@@ -349,7 +350,7 @@ def train(
     image_gsd: float | None = None,
     unlabelled: Literal["skip", "empty"] | None = 'skip',
     point_size: float | None = None,
-    output: str | PathLike[str],
+    output: str | PathLike[str] | None = None,
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> TrainResult:
@@ -368,6 +369,7 @@ def train(
     patience: Stop after this many of the ten validations fall short; 0 never stops.
     device: Where the model runs. With auto, a GPU is used if there is one.
     seed: The same seed gives the same draws.
+    name: Keeps the model under this name, by which every job then knows it.
     preprocess: It travels with the model. Default: none.
     colour: Choose grey for sonar in a false-colour palette.
     gsd: Default: from the size of the objects.
@@ -391,7 +393,8 @@ def retrain(
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     steps: int | None = None,
     seed: int | None = 0,
-    output: str | PathLike[str],
+    name: str | Sequence[str | int] | None = None,
+    output: str | PathLike[str] | None = None,
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> TrainResult:
@@ -404,6 +407,7 @@ def retrain(
     imagery: The imagery of the candidates. Default: where it was when it was searched.
     steps: Train this many steps, however long they take.
     seed: The same seed gives the same draws.
+    name: Keeps the model under this name, by which every job then knows it.
     output: The ONNX file to write.
     overwrite: Replace the output if it exists.
     """

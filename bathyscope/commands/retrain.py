@@ -33,7 +33,7 @@ def run(settings: RetrainSettings, progress: Progress) -> TrainResult:
         tempfile.TemporaryDirectory() as folder,
     ):
         stored = read_result(settings.candidates)
-        model, status = model_of(stored.record, settings), statuses(stored.candidates)
+        model, status = model_of(stored.record, settings.model), statuses(stored.candidates)
         if "network" not in model.card.training:
             raise ModelError(
                 t"{model.name} was not trained by Bathyscope, so it cannot be trained further. Use chips and train."

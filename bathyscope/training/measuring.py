@@ -10,9 +10,10 @@ from bathyscope.core.messages import message, plural
 from bathyscope.datasets import splits
 from bathyscope.datasets.sample import Dataset
 from bathyscope.evaluation import calibration, metrics
-from bathyscope.evaluation.imagesets import compare_in_images, detect_in, without_search_log
+from bathyscope.evaluation.imagesets import compare_in_images, detect_in
 from bathyscope.evaluation.matching import Comparison, Rule
 from bathyscope.inference.model import Model
+from bathyscope.search.survey import without_search_log
 from bathyscope.training.crops import Framing
 
 FEWEST_TO_SCORE = 10  # objects: a score on fewer is chance

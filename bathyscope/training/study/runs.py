@@ -19,8 +19,8 @@ from bathyscope.evaluation.imagesets import detect_in
 from bathyscope.generate.cutting import read_chips, tile_chips
 from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
-from bathyscope.search.survey import without_search_log
 from bathyscope.jobs.training import TRAIN
+from bathyscope.search.survey import without_search_log
 from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.grid import Grid
 from bathyscope.sources.sensors import open_source
