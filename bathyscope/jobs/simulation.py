@@ -9,18 +9,22 @@ from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 @dataclass(frozen=True, kw_only=True)
 class SimulateSettings(DatasetWriting):
-    target: Annotated[Literal["wreck", "person"], Option("Target", "What is labelled.")] = "wreck"
+    target: Annotated[Literal["wreck", "aircraft", "person"], Option("Target", "What is labelled.")] = "wreck"
     count: Annotated[int, Option("Frames", "How many to render.", minimum=1, maximum=1000000)] = 200
     view: Annotated[
-        Literal["waterfall", "close-up", "mosaic"],
-        Option("View", "Port and starboard with the water column, single contacts, or one GeoTIFF with its truth."),
+        Literal["waterfall", "line", "close-up", "mosaic"],
+        Option(
+            "View",
+            "Port and starboard with the water column, the same in ground range, contacts as clipped for a report, "
+            "or one GeoTIFF with its truth.",
+        ),
     ] = "waterfall"
     background: Annotated[
         tuple[str, ...], Option("Real seabed", "Waterfalls to render into, with the track down the middle.", "dataset")
     ] = ()
     bed: Annotated[Literal["any", "sand", "ripples", "mud", "rock"], Advanced("Bed", "The kind of bottom.")] = "any"
     length: Annotated[
-        float | None, Advanced("Typical length (m)", "Default: 1.7 for a person and 9 for a wreck.", minimum=0.1)
+        float | None, Advanced("Typical length (m)", "Default: 1.7 for a person and 12 for a wreck or an aircraft.", minimum=0.1)
     ] = None
     gsd: Annotated[float | None, Advanced("Pixel size (m)", "Default: from the typical length.", minimum=0.0001)] = None
     size: Annotated[int, Advanced("Frame size (px)", "The side of a frame.", minimum=128, maximum=4096)] = 512
@@ -34,8 +38,7 @@ class SimulateSettings(DatasetWriting):
 SIMULATE = Job(
     "simulate",
     "Simulate side-scan sonar",
-    "Renders people or wrecks, with their echoes and shadows, among rocks, timber and tyres, and writes a dataset.",
+    "Renders wrecks, aircraft or people with their shadows, among rocks, banks and false echoes, and writes a dataset.",
     SimulateSettings,
     Written,
-    module="bathyscope.generate.simulation.job",
 )

@@ -1,6 +1,6 @@
 """Echoes and shadows on one side of the track, by the true geometry. Rows are pings; columns lead away from it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,9 +9,14 @@ from bathyscope.core.boxes import Array
 
 @dataclass(frozen=True)
 class Geometry:
+    """Where the sonar is, in pixels."""
+
     altitude: Array  # of each ping, shape (ping, 1)
     near: float = 0.0  # ground range of the first column
     slant: bool = False  # columns of the picture are slant range; otherwise it is corrected for a flat bed
+
+    def __getitem__(self, pings: slice) -> Geometry:
+        return replace(self, altitude=self.altitude[pings])
 
     def ground(self, columns: int) -> Array:
         return np.arange(0.5, columns, dtype=np.float32) + np.float32(self.near)

@@ -1,193 +1,165 @@
 """Put targets and clutter on a bed, and tow a sonar over them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from bathyscope.core.boxes import Array, centres
-from bathyscope.generate.simulation import acoustics, figures
+from bathyscope.core.boxes import Array
+from bathyscope.generate.simulation import artefacts, clutter
 from bathyscope.generate.simulation.acoustics import Geometry
-from bathyscope.generate.simulation.beds import BEDS, bed
-from bathyscope.generate.simulation.relief import Relief, log_uniform, noise
-from bathyscope.generate.simulation.sonar import Sonar
+from bathyscope.generate.simulation.aircraft import aircraft
+from bathyscope.generate.simulation.beds import Bed, bed
+from bathyscope.generate.simulation.echoes import Thing, listen
+from bathyscope.generate.simulation.figures import person
+from bathyscope.generate.simulation.frames import Frame
+from bathyscope.generate.simulation.instrument import Instrument
+from bathyscope.generate.simulation.noise import log_uniform
 from bathyscope.generate.simulation.wrecks import wreck
+from bathyscope.sources.sonar.drawing import draw_straight
+
+MOSAIC_INSTRUMENT = Instrument(0.25, (1.3, 1.1), (0.6, 0.5), floor=0.04, level=0.35, gamma=0.7)
+# Each kind of clutter, with how common it is and its least and greatest length, in lengths of a person.
+CLUTTER = (
+    (clutter.rock, 0.42, 0.2, 1.3),
+    (clutter.rock, 0.3, 0.1, 0.4),
+    (clutter.timber, 0.16, 0.7, 2.5),
+    (clutter.tyre, 0.06, 0.3, 0.55),
+    (clutter.crate, 0.06, 0.15, 0.5),
+)
+DRAWN_PIXEL_M = 0.1  # any would do: the drawing of a recording only needs one
 
 
 @dataclass(frozen=True)
-class Brief:
+class Subject:
     """What the frames of one set have in common."""
 
-    target: str  # person or wreck
+    target: str  # wreck, aircraft or person
     length_px: float  # of a typical one
     bed: str = "any"
 
-    def draw(self, rng: Generator) -> Relief:
+    def _one_target(self, rng: Generator) -> Thing:
         if self.target == "person":
-            return figures.person(self.length_px * log_uniform(0.8, 1.25, rng), rng)
-        return wreck(self.length_px * log_uniform(0.6, 1.6, rng), rng)
+            return Thing.natural(person(self.length_px * log_uniform(0.75, 1.3, rng), rng), rng, self.target)
+        length_px = self.length_px * log_uniform(0.6, 1.6, rng)
+        if self.target == "aircraft":
+            return Thing.built(aircraft(length_px, rng), rng, self.target, plates=(0.6, 6))
+        # Surveyors run their lines along a wreck where they can.
+        heading_deg = None if rng.random() < 0.6 else rng.choice((90, 270)) + rng.normal(0, 10)
+        return Thing.built(wreck(length_px, rng, heading_deg), rng, self.target)
+
+    def things(self, area_px: int, rng: Generator) -> list[Thing]:
+        """The targets for an area, and then its clutter."""
+        room = area_px / self.length_px**2
+        things = [self._one_target(rng) for _ in range(rng.poisson(min(2, 1 + room / 12)))]
+        unit_px = self.length_px * (1 if self.target == "person" else 0.55)
+        count = rng.poisson(min(room, 60) * log_uniform(0.02, 0.4, rng))
+        for kind in rng.choice(len(CLUTTER), count, p=[share for _, share, _, _ in CLUTTER]):
+            draw, _, least, greatest = CLUTTER[kind]
+            things.append(Thing.natural(draw(unit_px * log_uniform(least, greatest, rng), rng), rng))
+        return things
 
 
-@dataclass(frozen=True)
-class Side:
-    """What one transducer hears, where a flat bed of sand gives 1."""
-
-    bed: Array
-    objects: Array
-    echoes: list[Array]  # of each target, the points at which it appears
-
-    @property
-    def boxes(self) -> Array:
-        return _boxes(self.echoes)
+def _altitude(pings: int, mean_px: float, rng: Generator) -> Array:
+    drift = rng.uniform(0, 0.07) * artefacts.by_ping(pings, log_uniform(30, 250, rng), rng)
+    heave = log_uniform(0.001, 0.015, rng) * artefacts.by_ping(pings, log_uniform(3, 15, rng), rng)
+    return np.asarray(mean_px * (1 + drift + heave), np.float32)
 
 
-def _boxes(echoes: list[Array]) -> Array:
-    return np.array([np.percentile(points, (0.3, 99.7), axis=0) + [[-0.5], [0.5]] for points in echoes]).reshape(-1, 4)
+def _usable_columns(geometry: Geometry, width: int, rng: Generator) -> tuple[int, int]:
+    """Of the ground: from near the nadir, where an echo stands in the water column, to the end of the range."""
+    altitude = float(geometry.altitude.max())
+    nearest = altitude * (rng.uniform(0.05, 0.6) if geometry.slant else 0.6)
+    farthest = np.sqrt((width + geometry.near) ** 2 - geometry.slant * altitude**2)
+    return int(max(0, nearest - geometry.near)), int(farthest - geometry.near)
 
 
-def clutter(brief: Brief, area_px: int, rng: Generator) -> list[Relief]:
-    size, plenty = (brief.length_px, 2.5) if brief.target == "person" else (0.45 * brief.length_px, 1)
-    kinds = ((figures.rock, 0.2, 1.1), (figures.rock, 0.1, 0.4), (figures.timber, 0.7, 2.5), (figures.tyre, 0.3, 0.55))
-    chosen = rng.choice(
-        len(kinds), rng.poisson(plenty * log_uniform(0.5, 8, rng) * area_px / 2**17), p=(0.45, 0.3, 0.17, 0.08)
+def _side(subject: Subject, geometry: Geometry, width: int, rng: Generator) -> Frame:
+    """The amplitudes on one side of the track, before the instrument blurs them."""
+    size = len(geometry.altitude), width
+    things = subject.things(size[0] * width, rng)
+    heard = listen(bed(subject.bed, size, rng), things, geometry, _usable_columns(geometry, width, rng), rng)
+    return Frame((heard.bed + heard.objects) * artefacts.uneven_gain(geometry, size, rng), heard.targets)
+
+
+def _recorded_side(subject: Subject, geometry: Geometry, width: int, sonar: Instrument, rng: Generator) -> Frame:
+    """The same with all that a real line adds."""
+    side = _side(subject, geometry, width, rng)
+    amplitudes = side.image + artefacts.false_echoes(geometry, side.image.shape, rng) + sonar.floor
+    if geometry.slant and geometry.near == 0:
+        amplitudes[:, : rng.integers(1, 4)] = 4  # the transmitted pulse
+    side = artefacts.unsteady(replace(side, image=amplitudes), rng)
+    return replace(side, image=sonar.recorded(side.image, rng))
+
+
+def _both_sides(subject: Subject, size_px: int, sonar: Instrument, rng: Generator) -> tuple[list[Frame], Array]:
+    """In slant range, and the altitude in each ping."""
+    geometry = Geometry(_altitude(size_px, size_px / 2 * rng.uniform(0.1, 0.4), rng), slant=True)
+    return [_recorded_side(subject, geometry, size_px // 2, sonar, rng) for _ in range(2)], geometry.altitude
+
+
+def _displayed(frame: Frame, sonar: Instrument) -> Frame:
+    return replace(frame, image=sonar.displayed(frame.image))
+
+
+def waterfall(subject: Subject, size_px: int, rng: Generator) -> Frame:
+    """Port and starboard, with the water column between them."""
+    sonar = Instrument.random(rng)
+    return _displayed(Frame.of_sides(*_both_sides(subject, size_px, sonar, rng)[0]), sonar)
+
+
+def _in_ground_range(side: Frame, altitude: Array, image: Array) -> Frame:
+    """`image` is the side after correction with these altitudes."""
+
+    def moved(points: Array) -> Array:
+        below = np.interp(points[:, 1], np.arange(0.5, len(altitude)), altitude.ravel())
+        return np.c_[np.sqrt((points[:, 0] ** 2 - below**2).clip(0)), points[:, 1]]
+
+    return side.redrawn(image, moved)
+
+
+def _crudely_corrected(side: Frame, altitude: Array) -> Frame:
+    pings, width = side.image.shape
+    slant = np.hypot(np.arange(0.5, width, dtype=np.float32), altitude) - 0.5
+    rows = np.repeat(np.arange(pings, dtype=np.float32)[:, None], width, axis=1)
+    return _in_ground_range(side, altitude, cv2.remap(side.image, slant, rows, cv2.INTER_LINEAR))
+
+
+def line(subject: Subject, size_px: int, rng: Generator) -> Frame:
+    """In ground range: as Bathyscope draws a recording, or as a program with a poor bottom tracker does."""
+    sonar = Instrument.random(rng)
+    sides, altitude = _both_sides(subject, size_px, sonar, rng)
+    if rng.random() < 0.35:
+        tracked = artefacts.badly_tracked(altitude, rng)
+        return _displayed(Frame.of_sides(*(_crudely_corrected(side, tracked) for side in sides)), sonar)
+    starboard, port = sides
+    image, (port_m, starboard_m) = draw_straight(port.image, starboard.image, *(DRAWN_PIXEL_M,) * 3)
+    left, right = np.hsplit(image[:size_px], 2)
+    return Frame.of_sides(
+        _in_ground_range(starboard, starboard_m / DRAWN_PIXEL_M, left[:, ::-1]),
+        _in_ground_range(port, port_m / DRAWN_PIXEL_M, right),
     )
-    return [kinds[k][0](size * log_uniform(*kinds[k][1:], rng), rng) for k in chosen]
 
 
-def _free_place(thing: Relief, taken: Array, columns: tuple[int, int], rng: Generator) -> tuple[slice, slice] | None:
-    depth, width = thing.height.shape
-    if depth > len(taken) or width > columns[1] - columns[0]:
-        return None
-    for _ in range(10):
-        y, x = rng.integers((0, columns[0]), (len(taken) - depth + 1, columns[1] - width + 1))
-        if not taken[y : y + depth, x : x + width].any():
-            taken[y : y + depth, max(0, x - width // 2) : x + 2 * width] = True  # nothing hides in another's shadow
-            return np.s_[y : y + depth, x : x + width]
-    return None
+def mosaic_tile(subject: Subject, size_px: int, rng: Generator) -> Frame:
+    """A clean line in ground range, from one instrument."""
+    geometry, sonar = Geometry(_altitude(size_px, size_px / 2 * rng.uniform(0.12, 0.3), rng)), MOSAIC_INSTRUMENT
+    frame = Frame.of_sides(*(_side(subject, geometry, size_px // 2, rng) for _ in range(2)))
+    return replace(frame, image=sonar.displayed(sonar.recorded(frame.image + sonar.floor, rng)))
 
 
-def listen(
-    ground: Relief,
-    targets: list[Relief],
-    others: list[Relief],
-    geometry: Geometry,
-    columns: tuple[int, int],
-    rng: Generator,
-) -> Side:
-    """The things are put at random between two columns of the ground. One that finds no room is left out."""
-    height, shape, altitude = ground.height.copy(), ground.height.shape, float(geometry.altitude.min())
-    shine, taken = np.zeros(shape, np.float32), np.zeros(shape, bool)
-    floating, passing, echoes = np.zeros(shape, np.float32), np.ones(shape, np.float32), list[Array]()
-    for index, thing in enumerate([*targets, *others]):
-        if (place := _free_place(thing, taken, columns, rng)) is None or not thing.reflectivity.any():
-            continue
-        y, x = np.nonzero(thing.reflectivity)
-        rows, cells, brightness = y + place[0].start, x + place[1].start, thing.reflectivity[y, x]
-        tilt = (x - x.mean()) * rng.normal() + (y - y.mean()) * rng.normal()
-        under = thing.lift * (0.65 + 0.35 * tilt / max(np.abs(tilt).max(), 1e-6))
-        across = geometry.ground(shape[1])[cells]
-        ceiling = altitude * min(0.6, thing.shadow_px / (thing.shadow_px + across.mean()) or 1)  # the tow clears it
-        squeeze = min(1, ceiling / max(float((under + thing.height[y, x]).max()), 1e-6))
-        under, top = squeeze * under, squeeze * (under + thing.height[y, x])
-        shadow = geometry.column(across * altitude / (altitude - top), 0.0, rows)
-        if thing.lift:
-            passing *= acoustics.shadow_of_floating(rows, across, under, top, geometry, shape)
-        else:
-            top = np.maximum(top + np.median(height[rows, cells]), height[rows, cells])
-            height[rows, cells], shine[rows, cells] = top, brightness
-        at = geometry.column(across, top, rows)
-        # Sound that bounces inside a structure, or passes through it, lights a little of every part.
-        floating += acoustics.spread(
-            brightness * (0.7 if thing.lift else log_uniform(0.02, 0.5, rng)), rows, at - 0.5, at + 0.5, shape
-        )
-        if thing.shadow_px:
-            at, rows = np.r_[at, shadow], np.r_[rows, rows]
-        if index < len(targets) and (in_view := (at > 0.5) & (at < shape[1] - 0.5)).any():
-            echoes.append(np.c_[at, rows + 0.5][in_view])
-    echo, near, far = acoustics.insonify(height, geometry)
-    from_bed = acoustics.spread(
-        echo * ground.reflectivity * (shine == 0), np.arange(shape[0])[:, None], near, far, shape
-    )
-    on = np.nonzero(shine)
-    from_objects = acoustics.spread(echo[on] ** 0.7 * shine[on], on[0], near[on], far[on], shape)
-    return Side(from_bed * passing, from_objects + floating, echoes)
-
-
-def _ground(brief: Brief, shape: tuple[int, int], rng: Generator) -> Relief:
-    return bed(rng.choice(BEDS, p=(0.42, 0.18, 0.22, 0.18)) if brief.bed == "any" else brief.bed, shape, rng)
-
-
-def _gain(geometry: Geometry, shape: tuple[int, int], rng: Generator) -> Array:
-    """The beam pattern and the range loss that the sonar's own gain leaves, and the stripes of a rolling tow."""
-    outward = np.linspace(0, 1, shape[1], dtype=np.float32)
-    lobes = np.sin(outward * rng.uniform(8, 60)) * np.exp(-5 * outward) * rng.uniform(0, 0.4) * (geometry.near == 0)
-    roll = noise((shape[0], 1), log_uniform(1, 25, rng), rng) * log_uniform(0.01, 0.25, rng)
-    return np.exp(lobes + (0.4 - outward) * rng.uniform(-0.3, 1.6) + roll * (0.3 + outward)).astype(np.float32)
-
-
-def _both(sides: list[Array], boxes: list[Array]) -> tuple[Array, Array]:
-    width = sides[0].shape[1]
-    port = boxes[0][:, [2, 1, 0, 3]] * (-1, 1, -1, 1)
-    return np.hstack([sides[0][:, ::-1], sides[1]]), np.r_[port, boxes[1]] + (width, 0, width, 0)
-
-
-def _targets(brief: Brief, area_px: int, rng: Generator) -> list[Relief]:
-    return [brief.draw(rng) for _ in range(rng.poisson(min(1.5, area_px / (5 * brief.length_px) ** 2 + 0.5)))]
-
-
-def swath(brief: Brief, size_px: int, sonar: Sonar, slant: bool, rng: Generator) -> tuple[Array, Array]:
-    """Port and starboard, with the water column between them if `slant`. Returns the picture and the boxes."""
-    shape = (size_px, size_px // 2)
-    altitude = (
-        shape[1]
-        * rng.uniform(0.12, 0.4)
-        * (1 + rng.uniform(0, 0.07) * noise((size_px, 1), log_uniform(30, 250, rng), rng))
-    )
-    geometry, sides, boxes = Geometry(altitude, slant=slant), [], []
-    for _ in range(2):
-        columns = (int(0.45 * altitude.mean()), int((shape[1] ** 2 - slant * altitude.max() ** 2) ** 0.5))
-        area_px = shape[0] * shape[1]
-        side = listen(
-            _ground(brief, shape, rng),
-            _targets(brief, area_px, rng),
-            clutter(brief, area_px, rng),
-            geometry,
-            columns,
-            rng,
-        )
-        echoes = (side.bed + side.objects) * _gain(geometry, shape, rng)
-        if slant:
-            echoes[:, : rng.integers(1, 4)] = 4  # the transmitted pulse
-        sides.append(echoes)
-        boxes.append(side.boxes)
-    echoes, found = _both(sides, boxes)
-    return sonar.shown(echoes, rng), found
-
-
-def close_up(brief: Brief, sonar: Sonar, rng: Generator) -> tuple[Array, Array]:
-    """One contact as an operator clips it, or a rock where one might have been."""
-    real = rng.random() < 0.8
-    thing = brief.draw(rng) if real else figures.rock(brief.length_px * rng.uniform(0.3, 1), rng)
-    depth, width = thing.height.shape
-    length = max(depth, width)
-    shape = (depth + length // 2 + 8, width + 2 * length)
-    near = length * log_uniform(0.4, 4, rng)
-    geometry = Geometry(np.full((shape[0], 1), (near + length) * rng.uniform(0.15, 0.7), np.float32), near)
-    others = clutter(brief, 3 * shape[0] * shape[1], rng)
-    side = listen(_ground(brief, shape, rng), [thing], others, geometry, (length // 2, length // 2 + width + 4), rng)
-    image = sonar.shown((side.bed + side.objects) * _gain(geometry, shape, rng), rng)
-    boxes = side.boxes
-    if not len(boxes):
-        return image, boxes
-    if rng.random() < 0.3:  # as in a mosaic, where the track runs at any heading
-        turn = cv2.getRotationMatrix2D(centres(boxes[0]).tolist(), rng.uniform(-45, 45), 1)
-        turn[:, 2] += length - centres(boxes[0])
-        image = cv2.warpAffine(image, turn, (3 * length, 2 * length), borderValue=float(np.median(image)))
-        boxes = _boxes([(side.echoes[0] - 0.5) @ turn[:, :2].T + turn[:, 2] + 0.5])
-    margins = length * rng.uniform(0.01, (0.45, 0.2, 1.0, 0.2)) * (-1, -1, 1, 1)
-    x0, y0, x1, y1 = (boxes[0] + margins).clip(0).astype(int)
-    return image[y0:y1, x0:x1], (boxes - (x0, y0, x0, y0))[: int(real)]
+def close_up(subject: Subject, size_px: int, rng: Generator) -> Frame:
+    """Mostly a part of one side, at any range."""
+    if rng.random() < 0.12:
+        return waterfall(subject, min(size_px, int(max(200, 4 * subject.length_px))), rng)
+    sonar, side_px = Instrument.random(rng), min(size_px, int(max(160, 2.8 * subject.length_px)))
+    if rng.random() < 0.25:
+        geometry = Geometry(_altitude(side_px, side_px * rng.uniform(0.15, 0.5), rng), slant=True)
+    else:
+        near = subject.length_px * log_uniform(0.3, 5, rng)
+        geometry = Geometry(_altitude(side_px, (near + side_px / 2) * log_uniform(0.15, 0.8, rng), rng), near)
+    return _displayed(_recorded_side(subject, geometry, side_px, sonar, rng), sonar)
 
 
 def _water_column_px(side: Array) -> float:
@@ -197,25 +169,22 @@ def _water_column_px(side: Array) -> float:
     return float(first + np.diff(profile)[first : max(first + 1, len(profile) * 6 // 10)].argmax())
 
 
-def into_real(image: Array, brief: Brief, sonar: Sonar, rng: Generator) -> tuple[Array, Array]:
+def _into_real_side(real: Array, subject: Subject, sonar: Instrument, rng: Generator) -> Frame:
+    geometry = Geometry(np.full((len(real), 1), _water_column_px(real), np.float32), slant=True)
+    flat, columns = Bed.flat(real.shape), _usable_columns(geometry, real.shape[1], rng)
+    heard = listen(flat, subject.things(real.size, rng), geometry, columns, rng)
+    bare = listen(Bed.flat((1, real.shape[1])), [], geometry[:1], columns, rng).bed
+    lit = np.where(bare > 0.3, heard.bed / np.maximum(bare, 0.3), 1).clip(0, 1)
+    lit = cv2.GaussianBlur(lit, (0, 0), sonar.blur_px[1])
+    # Near the water column or in a dark patch, an object is as bright as it would be on the rest of the bed.
+    level = np.maximum(cv2.blur(real, (31, 31)), max(1.0, 0.7 * float(np.median(real[::4, ::4]))))
+    power = (real / level) ** (1 / sonar.gamma) * (lit + sonar.floor * (1 - lit))
+    grey = level * (power + sonar.recorded(heard.objects, rng)) ** sonar.gamma
+    return Frame(grey.clip(0, 255).astype(np.uint8), heard.targets)
+
+
+def into_real(image: Array, subject: Subject, rng: Generator) -> Frame:
     """Render things into a grey picture of real seabed, whose track is taken to run down its middle."""
-    half, sides, boxes = image.shape[1] // 2, [], []
-    for real in (image[:, half - 1 :: -1], image[:, half : 2 * half]):
-        real, altitude = real.astype(np.float32), _water_column_px(real)
-        geometry = Geometry(np.full((len(real), 1), altitude, np.float32), slant=True)
-        columns = (int(0.6 * altitude), int((half**2 - altitude**2) ** 0.5))
-        flat = Relief(np.zeros_like(real), np.ones_like(real))
-        side = listen(
-            flat, _targets(brief, real.size, rng), clutter(brief, real.size // 2, rng), geometry, columns, rng
-        )
-        bare = listen(flat, [], [], geometry, columns, rng).bed
-        lit = cv2.GaussianBlur(
-            np.where(bare > 0.3, side.bed / np.maximum(bare, 0.3), 1).clip(0, 1), (0, 0), sonar.blur_px[1]
-        )
-        level = cv2.blur(real, (31, 31))
-        power = (real / np.maximum(level, 1)) ** (1 / sonar.gamma) * (lit + sonar.floor * (1 - lit))
-        sides.append((level * (power + sonar.heard(side.objects, rng)) ** sonar.gamma).clip(0, 255).astype(np.uint8))
-        # Where the recording is black, nothing was drawn that could be found.
-        x, y = centres(side.boxes).astype(int).T
-        boxes.append(side.boxes[level[y, x] > 0.3 * np.median(level)])
-    return _both(sides, boxes)
+    half, sonar = image.shape[1] // 2, Instrument.random(rng)
+    sides = image[:, half - 1 :: -1], image[:, half : 2 * half]
+    return Frame.of_sides(*(_into_real_side(side.astype(np.float32), subject, sonar, rng) for side in sides))

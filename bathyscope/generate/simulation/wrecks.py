@@ -1,123 +1,210 @@
-"""Wrecks from dinghies to ships: upright, listing, capsized, broken, skeletal and part buried."""
+"""The shapes of wrecks, from dinghies to ships: upright, listing, capsized, skeletal, collapsed, broken, part buried."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
 from bathyscope.core.boxes import Array
-from bathyscope.generate.simulation.relief import Relief, fractal, log_uniform, noise
+from bathyscope.generate.simulation.noise import fractal, log_uniform, noise
+from bathyscope.generate.simulation.shapes import Shape, add_bar
 
-LENGTH_PX, MARGIN_PX = 200, 14  # drawn at this size with the bow along +x, then scaled
+LENGTH_PX, MARGIN_PX = 200, 26  # drawn at this size with the bow along +x, then scaled
 
 
-def _plan(beam: float, rng: Generator) -> tuple[Array, Array, Array]:
-    """For each pixel: 0 at the stern to 1 at the bow; across, in beams; and across as a share of the half-breadth."""
+@dataclass(frozen=True)
+class _Hull:
+    """A hull while it is drawn. `height` and `members` are changed in place."""
+
+    beam: float
+    depth: float
+    along: Array  # 0 at the stern and 1 at the bow
+    across: Array  # in beams from the keel
+    outward: Array  # 0 at the keel and 1 at the side
+    inside: Array
+    rim: Array
+    height: Array
+    members: Array
+
+    def point(self, along: float, across: float) -> Array:
+        return np.array([MARGIN_PX + along * LENGTH_PX, len(self.height) / 2 + across * self.beam])
+
+    def add_block(self, along: float, length: float, across: float, width: float, rise: float, edged: bool) -> None:
+        """A house, or a hatch where `rise` is negative. The rise is in depths of the hull."""
+        x0, y0 = self.point(along, across - width / 2).clip(0).astype(int).tolist()
+        x1, y1 = self.point(along + length, across + width / 2).clip(0).astype(int).tolist()
+        self.height[y0 : y1 + 1, x0 : x1 + 1] += rise * self.depth
+        if edged:
+            cv2.rectangle(self.members, (x0, y0), (x1, y1), 1.0)
+
+    def add_spar(self, start: Array, end: Array, rise: float, thickness_px: int = 1) -> None:
+        """It rests on whatever is under its start."""
+        ends = start.astype(int).tolist(), end.astype(int).tolist()
+        x, y = np.clip(ends[0], 0, np.array(self.height.shape[::-1]) - 1)
+        cv2.line(self.height, *ends, max(float(self.height[y, x]), 0) + rise * self.depth, thickness_px)
+        cv2.line(self.members, *ends, 1.0, thickness_px)
+
+
+def _bare_hull(rng: Generator) -> _Hull:
+    barge = rng.random() < 0.1
+    beam = LENGTH_PX / (log_uniform(2.2, 5, rng) if barge else log_uniform(2.6, 8.5, rng))
     y, x = np.indices((int(beam) + 2 * MARGIN_PX, LENGTH_PX + 2 * MARGIN_PX), np.float32)
     along, across = (x - MARGIN_PX) / LENGTH_PX, (y - len(y) / 2) / beam
     bow, stern = rng.uniform(0.15, 0.55), rng.uniform(0.06, 0.35)
-    stem, transom = (0.9, 0.95) if rng.random() < 0.12 else (0.03, rng.choice((0.1, 0.5, 0.8)))  # a barge, or not
-    breadth = 1 - (1 - stem) * ((along - 1 + bow) / bow).clip(0, 1) ** rng.uniform(1.6, 2.8)
-    breadth *= 1 - (1 - transom) * ((stern - along) / stern).clip(0, 1) ** 2.5
-    return along, across, np.where((along >= 0) & (along <= 1), 2 * np.abs(across) / breadth, 9).astype(np.float32)
+    stem, transom = (rng.uniform(0.75, 1), 0.95) if barge else (0.03, float(rng.choice((0.1, 0.5, 0.8))))
+    breadth = 1 - (1 - stem) * ((along[:1] - 1 + bow) / bow).clip(0, 1) ** rng.uniform(1.6, 3.2)
+    breadth *= 1 - (1 - transom) * ((stern - along[:1]) / stern).clip(0, 1) ** 2.5
+    outward = np.where((along >= 0) & (along <= 1), 2 * np.abs(across) / breadth, 9).astype(np.float32)
+    inside = outward <= 1
+    rim = inside & (cv2.erode(inside.astype(np.uint8), None, iterations=int(rng.integers(1, 4))) == 0)
+    depth = beam * log_uniform(0.1, 0.7, rng)
+    return _Hull(beam, depth, along, across, outward, inside, rim, np.zeros_like(x), np.zeros_like(x))
 
 
-def _fit_out(height: Array, beam: float, depth: float, rng: Generator) -> None:
-    """Hatches, deckhouses, machinery and masts."""
-    middle = len(height) / 2
-
-    def block(at: float, length: float, off: float, width: float) -> Array:
-        x, y = MARGIN_PX + at * LENGTH_PX, middle + off * beam
-        rows = slice(max(0, int(y - width * beam / 2)), int(y + width * beam / 2) + 1)
-        return height[rows, max(0, int(x)) : int(x + length * LENGTH_PX) + 1]
-
-    pitch, width = rng.uniform(0.08, 0.28), rng.uniform(0.3, 0.75)
-    for at in np.arange(rng.uniform(0.06, 0.25), 0.8, pitch):
-        if rng.random() < 0.7:
-            length = pitch * rng.uniform(0.4, 0.85)
-            block(at - 0.008, length + 0.016, 0, width + 0.08)[:] += 0.15 * depth
-            block(at, length, 0, width)[:] *= rng.uniform(0.1, 0.7)
-    for _ in range(rng.integers(0, 3)):
-        at, length, width = rng.uniform(0.05, 0.6), rng.uniform(0.08, 0.3), rng.uniform(0.4, 0.85)
-        for tier in range(rng.integers(1, 4)):
-            block(at + 0.02 * tier, length * 0.6**tier, 0, width * 0.75**tier)[:] += depth * rng.uniform(0.2, 0.55)
-    for _ in range(rng.integers(0, 40)):
-        block(*rng.uniform((0.02, 0.005, -0.4, 0.03), (0.92, 0.04, 0.4, 0.25)))[:] += depth * rng.uniform(-0.2, 0.35)
-    for _ in range(rng.integers(0, 4)):
-        block(rng.uniform(0.15, 0.85), rng.uniform(0.005, 0.025), 0, 0.07)[:] += beam * rng.uniform(0.3, 1.5)
-
-
-def _framing(along: Array, across: Array, rng: Generator) -> Array:
-    """Ribs or deck beams, and stringers."""
-    ribs = (along * log_uniform(6, 45, rng) + rng.random()) % 1 < rng.uniform(0.15, 0.4)
-    ribs &= noise(along.shape, (30, 14), rng) > rng.uniform(-1.5, 0.3)
+def _framing(hull: _Hull, rng: Generator) -> Array:
+    """Where there are ribs or deck beams, and stringers."""
+    curve = rng.normal(0, 0.015) * hull.outward.clip(0, 1) ** 2
+    count = log_uniform(6, 45, rng)
+    ribs = ((hull.along + curve) * count + rng.random()) % 1 < min(0.45, rng.uniform(1, 3.5) * count / LENGTH_PX)
+    ribs &= noise(ribs.shape, (30, 14), rng) > rng.uniform(-1.8, 0.4)
+    if rng.random() < 0.2:  # planks that follow the side
+        ribs |= (hull.outward * rng.uniform(2, 6)) % 1 < 0.3
     for at in rng.choice((0, 0.15, 0.28), rng.integers(0, 3)):
-        ribs |= np.abs(np.abs(across) - at) < 0.03
-    return np.asarray(ribs)
+        ribs |= np.abs(np.abs(hull.across) - at) * hull.beam < 0.9
+    return np.asarray(ribs & hull.inside)
 
 
-def _debris(height: Array, depth: float, rng: Generator) -> None:
-    for _ in range(int(log_uniform(1, 60, rng)) - 1):
-        start = rng.uniform(0.05, 0.95, 2) * height.shape[::-1]
-        end = start + rng.normal(0, log_uniform(1.5, 14, rng), 2)
-        level = max(float(height[int(start[1]), int(start[0])]), 0) + depth * rng.uniform(0.05, 0.25)
-        cv2.line(height, start.astype(int).tolist(), end.astype(int).tolist(), level, int(rng.integers(1, 3)))
+def _fit_out(hull: _Hull, rng: Generator) -> None:
+    """Hatches, deckhouses, machinery and masts."""
+    pitch, width = rng.uniform(0.08, 0.3), rng.uniform(0.25, 0.75)
+    for at in np.arange(rng.uniform(0.06, 0.25), 0.8, pitch):
+        if rng.random() < 0.65:
+            length = pitch * rng.uniform(0.3, 0.85)
+            hull.add_block(at - 0.008, length + 0.016, 0, width + 0.08, 0.15, edged=True)
+            hull.add_block(at, length, 0, width, -rng.uniform(0.4, 1), edged=False)
+    for _ in range(rng.integers(0, 3)):
+        at, length, width = rng.uniform((0.05, 0.08, 0.4), (0.6, 0.3, 0.85))
+        for tier in range(rng.integers(1, 4)):
+            hull.add_block(at + 0.02 * tier, length * 0.6**tier, 0, width * 0.75**tier, rng.uniform(0.2, 0.55), True)
+    for _ in range(rng.integers(0, 40)):
+        at, length, across, width, rise = rng.uniform((0.02, 0.005, -0.4, 0.03, -0.2), (0.92, 0.04, 0.4, 0.25, 0.35))
+        hull.add_block(at, length, across, width, rise, edged=rng.random() < 0.3)
+    for _ in range(rng.integers(0, 4)):
+        mast = rng.uniform(0.3, 1.8) * hull.beam / hull.depth
+        hull.add_block(rng.uniform(0.15, 0.85), rng.uniform(0.005, 0.025), 0, 0.07, mast, edged=False)
+
+
+def _decked(hull: _Hull, rng: Generator) -> None:
+    frames, showing = _framing(hull, rng), rng.random() ** 2
+    hull.height[:] = hull.depth * (1 + 0.15 * hull.rim + 0.15 * showing * frames + 1.2 * (hull.along - 0.45) ** 2)
+    _fit_out(hull, rng)
+    rotten = (fractal(frames.shape, 22, rng) > rng.uniform(0, 2.5)) & ~hull.rim
+    hull.height[rotten & ~frames] *= 0.3
+    hull.members[:] += hull.rim + frames * np.where(rotten, 1, showing)
+
+
+def _open(hull: _Hull, rng: Generator) -> None:
+    frames = _framing(hull, rng) * rng.uniform(0, 1)
+    floor = 0.1 + 0.4 * hull.outward.clip(0, 1) ** 3
+    hull.height[:] = hull.depth * np.maximum(np.maximum(hull.rim, frames), floor)
+    hull.height[(hull.along > rng.uniform(0.65, 1.1)) | (hull.along < rng.uniform(-0.2, 0.2))] = hull.depth
+    for at in rng.uniform(0.1, 0.8, rng.integers(0, 5)):  # thwarts and bulkheads
+        hull.add_block(at, rng.uniform(0.005, 0.03), 0, 1, 0.6, edged=True)
+    if rng.random() < 0.35:
+        _fit_out(hull, rng)
+    hull.members[:] += hull.rim + frames
+
+
+def _skeleton(hull: _Hull, rng: Generator) -> None:
+    frames = _framing(hull, rng)
+    rim = hull.rim & (noise(frames.shape, 30, rng) > rng.uniform(-2, -0.2))
+    planking = noise(frames.shape, 20, rng) > rng.uniform(-0.3, 1.5)
+    hull.height[:] = hull.depth * rng.uniform(0.12, 0.5) * np.maximum(np.maximum(rim, 0.7 * frames), 0.25 * planking)
+    hull.members[:] = rim | frames
+
+
+def _capsized(hull: _Hull, rng: Generator) -> None:
+    keel, frames = np.abs(hull.across) < 0.025, _framing(hull, rng)
+    bilge = (1 - hull.outward**2).clip(0) ** rng.uniform(0.25, 0.6)
+    hull.height[:] = hull.depth * (1.3 * bilge + 0.15 * keel + 0.04 * frames)
+    hull.members[:] = keel + rng.uniform(0, 0.4) * frames
+
+
+def _collapsed(hull: _Hull, rng: Generator) -> None:
+    """A low field of plates and beams. The boilers and the ends stand longest."""
+    _skeleton(hull, rng)
+    hull.height[:] += hull.depth * rng.uniform(0.05, 0.3) * (0.5 + fractal(hull.rim.shape, 14, rng)).clip(0)
+    for _ in range(rng.integers(10, 50)):
+        at, length, across, width, rise = rng.uniform((0, 0.01, -0.45, 0.05, 0), (0.92, 0.09, 0.45, 0.4, 0.25))
+        hull.add_block(at, length, across, width, rise, edged=rng.random() < 0.4)
+    for _ in range(rng.integers(20, 70)):
+        start = hull.point(rng.random(), rng.uniform(-0.5, 0.5))
+        hull.add_spar(start, start + rng.normal(0, (16, 4) if rng.random() < 0.6 else (3, 9)), 0.08)
+    for _ in range(rng.integers(0, 3)):
+        boiler = hull.point(rng.uniform(0.2, 0.6), rng.normal(0, 0.15))
+        add_bar(hull.height, boiler, boiler + rng.normal((9, 0), 3), hull.beam * rng.uniform(0.08, 0.16))
+    ends = (hull.along > rng.uniform(0.78, 1.1)) | (hull.along < rng.uniform(-0.1, 0.15))
+    hull.height[ends] += hull.depth * rng.uniform(0.3, 0.9)
+
+
+STATES: dict[str, tuple[float, Callable[[_Hull, Generator], None]]] = {  # how common each is, and how it is drawn
+    "decked": (0.46, _decked),
+    "open": (0.22, _open),
+    "skeleton": (0.13, _skeleton),
+    "capsized": (0.07, _capsized),
+    "collapsed": (0.12, _collapsed),
+}
+
+
+def _settle(hull: _Hull, rng: Generator) -> None:
+    """It lists, corrodes, and may sink into the bed at one end or side."""
+    height, size = hull.height, hull.height.shape
+    standing = hull.inside & (height != 0)
+    height += min(0.3 * hull.beam, hull.depth) * rng.normal() * hull.across
+    height += log_uniform(0.01, 0.15, rng) * hull.depth * fractal(size, 8, rng, 2)
+    np.maximum(height, 0.04 * hull.depth, out=height)
+    if rng.random() < 0.25:
+        slope = np.abs(hull.along - rng.integers(2)) if rng.random() < 0.7 else (0.5 + hull.across)
+        height -= np.median(height[standing]) * (rng.uniform(0.3, 1.1) * slope + 0.15 * noise(size, 40, rng))
+    height[:] = height.clip(0) * standing
+
+
+def _scatter_debris(hull: _Hull, rng: Generator) -> None:
+    for _ in range(int(log_uniform(1, 70, rng)) - 1):
+        start = hull.point(rng.uniform(-0.05, 1.05), rng.normal(0, 0.5))
+        end = start + rng.normal(0, log_uniform(1, 12, rng), 2)
+        hull.add_spar(start, end, rng.uniform(0.03, 0.2), int(rng.integers(1, 3)))
+    for _ in range(rng.poisson(0.4)):  # fallen masts
+        foot = hull.point(rng.uniform(0.15, 0.9), 0)
+        hull.add_spar(foot, foot + rng.normal(0, (25, 35)), 0.05)
 
 
 def _broken(planes: Array, rng: Generator) -> Array:
-    """The fore part torn off and swung aside."""
-    planes = np.pad(planes, ((30, 30), (0, 16), (0, 0)))
-    at = MARGIN_PX + LENGTH_PX * rng.uniform(0.35, 0.7)
+    """The fore part torn off and swung aside, or gone."""
+    planes = np.pad(planes, ((16, 16), (0, 0), (0, 0)))
+    at = MARGIN_PX + LENGTH_PX * rng.uniform(0.25, 0.7)
     fore = (np.arange(planes.shape[1]) > at + 4 * noise(planes.shape[:2], 6, rng))[..., None]
-    matrix = cv2.getRotationMatrix2D((at, len(planes) / 2), rng.normal(0, 12), 1)
-    matrix[:, 2] += rng.uniform((3, -6), (14, 6))
-    return np.maximum(planes * ~fore, cv2.warpAffine(planes * fore, matrix, planes.shape[1::-1]))
+    if at < MARGIN_PX + 0.33 * LENGTH_PX:
+        return np.asarray(planes * fore)
+    matrix = cv2.getRotationMatrix2D((at, len(planes) / 2), rng.normal(0, 10), 1)
+    matrix[:, 2] += rng.uniform((2, -6), (14, 6))
+    return np.asarray(np.maximum(planes * ~fore, cv2.warpAffine(planes * fore, matrix, planes.shape[1::-1])))
 
 
-def wreck(length_px: float, rng: Generator, heading_deg: float | None = None) -> Relief:
-    beam = LENGTH_PX / log_uniform(2.6, 8.5, rng)
-    depth = beam * log_uniform(0.12, 0.7, rng)
-    along, across, outward = _plan(beam, rng)
-    hull, rim = (
-        outward <= 1,
-        (outward <= 1) & (cv2.erode((outward <= 1).astype(np.uint8), None, iterations=int(rng.integers(1, 4))) == 0),
-    )
-    state = rng.choice(("decked", "open", "skeleton", "capsized"), p=(0.55, 0.22, 0.13, 0.1))
-    frames = _framing(along, across, rng)
-    if state == "capsized":
-        height = 1.3 * depth * (1 - outward**2).clip(0) ** rng.uniform(0.3, 0.6) + 0.15 * depth * (
-            np.abs(across) < 0.025
-        )
-        height += 0.04 * depth * frames
-    elif state == "decked":
-        height = depth * (1 + 0.15 * rim + rng.uniform(0, 0.15) * frames + 1.2 * (along - 0.45) ** 2).astype(np.float32)
-        _fit_out(height, beam, depth, rng)
-        rotten = (fractal(hull.shape, 22, rng) > rng.uniform(0.3, 2.5)) & ~rim & ~frames
-        height[rotten] *= 0.3
-    else:
-        height = depth * np.maximum(np.maximum(rim, rng.uniform(0.4, 1) * frames), 0.1 + 0.4 * outward.clip(0, 1) ** 3)
-        height[along > rng.uniform(0.75, 1.1)] = depth
-        if state == "skeleton":
-            height *= 0.5 * (rim | frames | (noise(hull.shape, 20, rng) > 0.3))
-        elif rng.random() < 0.5:
-            _fit_out(height, beam, depth / 2, rng)
-    height = (height * hull).astype(np.float32)
-    height += hull * (
-        rng.normal(0, 0.25) * beam * across + log_uniform(0.01, 0.15, rng) * depth * fractal(hull.shape, 8, rng, 2)
-    )
-    if rng.random() < 0.3:  # one end or side sinks into the bed
-        height -= (
-            hull * depth * (rng.uniform(0, 1) * np.abs(along - rng.integers(2)) + 0.2 * noise(hull.shape, 40, rng))
-        )
-    height = height.clip(0)
-    _debris(height, depth, rng)
-    # Edges and corners throw far more sound back than plates do.
-    edges = np.minimum(np.abs(cv2.Laplacian(height, cv2.CV_32F)) / (0.25 * depth), 1.5)
-    shine = log_uniform(0.3, 2.2, rng) + log_uniform(0.3, 5, rng) * (
-        edges + 0.7 * rim + rng.uniform(0, 0.6) * frames * (state != "capsized")
-    )
-    shine *= np.exp(rng.uniform(0.15, 0.7) * fractal(hull.shape, log_uniform(4, 30, rng), rng, 2, 0.8))
-    planes = np.dstack([height, shine * (height > 0)]).astype(np.float32)
-    planes = _broken(planes, rng) if rng.random() < 0.15 else planes
-    if heading_deg is None:  # surveyors run their lines along a wreck where they can
-        heading_deg = rng.uniform(0, 360) if rng.random() < 0.6 else rng.choice((90, 270)) + rng.normal(0, 12)
-    return Relief(planes[..., 0], planes[..., 1]).turned(heading_deg, length_px / LENGTH_PX)
+def wreck(length_px: float, rng: Generator, heading_deg: float | None = None, state: str | None = None) -> Shape:
+    """`heading_deg` is anticlockwise from +x, and `state` a key of STATES. Either is drawn at random if left out."""
+    hull = _bare_hull(rng)
+    state = state or str(rng.choice(list(STATES), p=[share for share, _ in STATES.values()]))
+    STATES[state][1](hull, rng)
+    _settle(hull, rng)
+    pieces, _ = cv2.findContours((hull.height > 0).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    body = np.zeros_like(hull.height)
+    cv2.fillConvexPoly(body, cv2.convexHull(np.concatenate(pieces)), 1.0)
+    _scatter_debris(hull, rng)
+    planes = np.dstack([hull.height, body, hull.members.clip(0, 1) * (hull.height > 0)])
+    if rng.random() < 0.18:
+        planes = _broken(planes, rng)
+    shape = Shape(planes[..., 0], planes[..., 1] > 0.5, planes[..., 2])
+    return shape.turned(rng.uniform(0, 360) if heading_deg is None else heading_deg, length_px / LENGTH_PX)

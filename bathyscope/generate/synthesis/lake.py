@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array, centres
-from bathyscope.generate.simulation.relief import fractal, noise
+from bathyscope.generate.simulation.noise import fractal, noise
 from bathyscope.generate.synthesis.motifs import choose_motif
 from bathyscope.generate.synthesis.scattering import fill
 

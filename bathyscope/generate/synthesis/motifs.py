@@ -10,7 +10,7 @@ from numpy.random import Generator
 
 from bathyscope.core.boxes import Array
 from bathyscope.errors import ImageryError, SettingsError
-from bathyscope.generate.simulation.relief import fractal, log_uniform
+from bathyscope.generate.simulation.noise import fractal, log_uniform
 from bathyscope.generate.simulation.wrecks import wreck
 from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.raster import Raster

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bathyscope.core.boxes import Array
-from bathyscope.generate.simulation.relief import log_uniform, noise
+from bathyscope.generate.simulation.noise import log_uniform, noise
 
 SAND_INNER, SAND_OUTER = np.array([0xA5, 0x89, 0x53]) / 255, np.array([0xC8, 0xB6, 0x94]) / 255
 MARGIN_PX = 5

@@ -14,7 +14,7 @@ from bathyscope.datasets.reading import read_datasets
 from bathyscope.errors import SettingsError
 from bathyscope.generate.simulation import scenes
 from bathyscope.generate.simulation.acoustics import Geometry
-from bathyscope.generate.simulation.relief import Relief
+from bathyscope.generate.simulation.noise import Relief
 from bathyscope.generate.synthesis import pasting
 from bathyscope.generate.synthesis.motifs import choose_motif
 

@@ -1,0 +1,47 @@
+"""`simulate`: a dataset of side-scan frames, or one georeferenced mosaic with its truth."""
+
+import math
+
+from bathyscope.core.progress import Progress
+from bathyscope.datasets.making import making
+from bathyscope.errors import SettingsError
+from bathyscope.generate.simulation.rendering import render, write_mosaic
+from bathyscope.generate.simulation.scenes import Subject
+from bathyscope.jobs.simulation import SimulateSettings
+from bathyscope.jobs.spec import Written
+from bathyscope.sources.inputs import list_images
+
+TYPICAL_LENGTH_M = {"person": 1.7, "wreck": 12.0, "aircraft": 12.0}
+TYPICAL_LENGTH_PX = {"person": 1.7 / 0.03, "wreck": 120.0, "aircraft": 120.0}
+SHORTEST_PX, FARTHEST_LATITUDE = 12, 84
+
+
+def _check(settings: SimulateSettings, length_m: float, length_px: float) -> None:
+    if not SHORTEST_PX <= length_px <= settings.size / 3:
+        raise SettingsError(
+            t"A target of {length_m:g} m is {length_px:.0f} px long. It must be between {SHORTEST_PX} px and a third "
+            t"of --size. Change --gsd, --length or --size."
+        )
+    if settings.background and settings.view not in ("waterfall", "close-up"):
+        raise SettingsError(t"--background gives waterfalls and close-ups only. Leave out --view.")
+    if abs(settings.origin[1]) > FARTHEST_LATITUDE:
+        raise SettingsError(t"--origin is a longitude and a latitude, no nearer to a pole than 84 degrees.")
+
+
+def run(settings: SimulateSettings, progress: Progress) -> Written:
+    length_m = settings.length or TYPICAL_LENGTH_M[settings.target]
+    gsd_m = settings.gsd or length_m / min(TYPICAL_LENGTH_PX[settings.target], settings.size // 4)
+    subject = Subject(settings.target, length_m / gsd_m, settings.bed)
+    _check(settings, length_m, subject.length_px)
+    lines = math.isqrt(settings.count)
+    count = settings.count // lines * lines if settings.view == "mosaic" else settings.count
+    seabeds = list_images(settings.background)
+    frames = render(subject, settings.view, settings.size, count, settings.seed, seabeds, settings.clipping, progress)
+    with making(settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True) as maker:
+        if settings.view == "mosaic":
+            tiles = (frame for frame, _ in frames)
+            write_mosaic(maker, tiles, (lines, count // lines), settings.size, settings.origin, gsd_m)
+        else:
+            for frame, site in frames:
+                maker.add(frame.image, frame.labels(), site, "simulated")
+    return maker.result()
