@@ -768,9 +768,9 @@ def synthesize(
 
 def simulate(
     *,
-    target: Literal["wreck", "person"] | None = 'wreck',
+    target: Literal["wreck", "aircraft", "person"] | None = 'wreck',
     count: int | None = 200,
-    view: Literal["waterfall", "close-up", "mosaic"] | None = 'waterfall',
+    view: Literal["waterfall", "line", "close-up", "mosaic"] | None = 'waterfall',
     background: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     bed: Literal["any", "sand", "ripples", "mud", "rock"] | None = 'any',
     length: float | None = None,
@@ -784,14 +784,14 @@ def simulate(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> Written:
-    """Renders people or wrecks, with their echoes and shadows, among rocks, timber and tyres, and writes a dataset.
+    """Renders wrecks, aircraft or people with their shadows, among rocks, banks and false echoes, and writes a dataset.
 
     target: What is labelled.
     count: How many to render.
-    view: Port and starboard with the water column, single contacts, or one GeoTIFF with its truth.
+    view: Port and starboard with the water column, the same in ground range, contacts as clipped for a report, or one GeoTIFF with its truth.
     background: Waterfalls to render into, with the track down the middle.
     bed: The kind of bottom.
-    length: Default: 1.7 for a person and 9 for a wreck.
+    length: Default: 1.7 for a person and 12 for a wreck or an aircraft.
     gsd: Default: from the typical length.
     size: The side of a frame.
     clipping: Halve the brightness above 100, to soften echoes.

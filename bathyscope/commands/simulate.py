@@ -37,7 +37,9 @@ def run(settings: SimulateSettings, progress: Progress) -> Written:
     count = settings.count // lines * lines if settings.view == "mosaic" else settings.count
     seabeds = list_images(settings.background)
     frames = render(subject, settings.view, settings.size, count, settings.seed, seabeds, settings.clipping, progress)
-    with making(settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True) as maker:
+    with making(
+        settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True
+    ) as maker:
         if settings.view == "mosaic":
             tiles = (frame for frame, _ in frames)
             write_mosaic(maker, tiles, (lines, count // lines), settings.size, settings.origin, gsd_m)

@@ -7,13 +7,14 @@ import numpy as np
 import rasterio.features
 import shapely
 from affine import Affine
-from common import Kitchen, cook
+from common import Workshop, build
 
 from bathyscope.inference.card import Card
 from bathyscope.vector.files import write_layer
 from bathyscope.vector.layer import Layer
 
 GSD_M = 0.05
+STEPS = 14000
 WATER = 1
 
 
@@ -26,27 +27,28 @@ def _water_of(photo: Path, scratch: Path) -> Path:
     return path
 
 
-def recipe(kitchen: Kitchen) -> Card:
-    data, disc, samples = kitchen.data, {"picture": "disc", "gsd": GSD_M, "chip": 320}, []
+def recipe(workshop: Workshop) -> Card:
+    data, disc, samples = workshop.data, {"picture": "disc", "gsd": GSD_M, "chip": 320}, []
     photos = sorted((data / "aerial-river").glob("StMarg_*.jpg"))
     held_out = photos[2::4]
     for photo in photos:
-        mask, split = _water_of(photo, kitchen.scratch), "val" if photo in held_out else "train"
+        mask, split = _water_of(photo, workshop.scratch), "val" if photo in held_out else "train"
         for image_gsd_m, count in ((0.03, 600), (0.05, 600)) if split == "train" else ((0.03, 300),):
-            samples += kitchen.generate(
+            samples += workshop.generate(
                 "synthesize", split, input=photo, mask=mask, image_gsd=image_gsd_m, count=count, **disc
             )
     # Banks, boats and jetties too: a search without a water mask sees them.
     rest = [photo for photo in photos if photo not in held_out]
-    samples += kitchen.generate("synthesize", input=rest, image_gsd=0.04, count=2400, **disc)
-    samples += kitchen.generate("synthesize", input=data / "drone-lakeshore", count=1200, **disc)
-    samples += kitchen.generate(
+    samples += workshop.generate("synthesize", input=rest, image_gsd=0.04, count=2400, **disc)
+    samples += workshop.generate("synthesize", input=data / "drone-lakeshore", count=1200, **disc)
+    samples += workshop.generate(
         "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=4000, **disc
     )
-    samples += kitchen.generate("synthesize", "val", input=held_out, image_gsd=0.03, type="c", count=400, **disc)
+    samples += workshop.generate("synthesize", "val", input=held_out, image_gsd=0.03, type="c", count=400, **disc)
     framing = {"gsd": GSD_M, "crop": 128, "visibility": 0.5}
+    network = {"network": "compact-light", "augment": "overhead", "colour": "colour"}
     return replace(
-        kitchen.train(samples, "disc", network="compact-light", augment="overhead", colour="colour", **framing),
+        workshop.train("disc", samples, ("disc",), STEPS, **network, **framing),
         title="Marker discs in aerial imagery",
         imagery="aerial",
         notes=(
@@ -65,4 +67,4 @@ def recipe(kitchen: Kitchen) -> Card:
 
 
 if __name__ == "__main__":
-    cook("bottom-disc", recipe, steps=14000)
+    build("bottom-disc", recipe)

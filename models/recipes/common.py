@@ -2,64 +2,101 @@
 
 import argparse
 import logging
-import shutil
 import tempfile
-from collections.abc import Callable
+import zlib
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from shutil import copyfile
 from typing import Any
 
+import split
+
+from bathyscope.core.pictures import save
 from bathyscope.core.progress import quiet
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Dataset, Sample
 from bathyscope.inference.card import Card
+from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
+from bathyscope.sources.sensors import open_source
+from bathyscope.sources.source import Reading
 from bathyscope.training.export import write_card
 from bathyscope.training.pipeline import train
 from bathyscope.training.recipe import Recipe
 
 BACKBONE = "Backbone: MobileNetV4 weights from timm, by Ross Wightman (Apache-2.0)."
 AALTONEN = "Side-scan frames and labels by Toni Aaltonen, 2023, github.com/tonaalt/sonar_human_dataset (MIT)."
+BUSCOMBE = "A river recording by Daniel Buscombe, USGS, github.com/dbuscombe-usgs/PyHum (public domain)."
 
 
 @dataclass
-class Kitchen:
+class Workshop:
+    """Makes datasets and models in a scratch folder. What is already there is kept, so a stopped run goes on."""
+
     data: Path
     scratch: Path
-    steps: int
+    effort: float = 1.0  # a factor on the steps of training
+    model: Path | None = None  # the last one trained
+    generated: int = 0
 
-    @property
-    def model(self) -> Path:
-        return self.scratch / "model.onnx"
-
-    def generate(self, job: str, split: str = "train", /, **settings: Any) -> list[Sample]:
+    def generate(self, job: str, part: str = "train", /, **settings: Any) -> list[Sample]:
         """Each call gets a seed of its own. These backgrounds are known to hold no real object."""
-        seed = len(list(self.scratch.iterdir()))
-        JOBS[job]({"seed": seed, "output": self.scratch / str(seed), **settings})
-        return [
-            replace(sample, split=split, unchecked=False)
-            for sample in read_datasets([self.scratch / str(seed)]).samples
-        ]
+        self.generated += 1
+        settings = {"seed": self.generated, **settings}
+        folder = self.scratch / f"{job}-{zlib.crc32(repr(settings).encode()):08x}"
+        if not folder.exists():
+            JOBS[job]({"output": folder, **settings})
+        return [replace(sample, split=part, unchecked=False) for sample in read_datasets([folder]).samples]
 
-    def train(self, samples: list[Sample], label: str, **settings: Any) -> Card:
-        given = {"dataset": self.data, "output": self.model, "steps": self.steps, "patience": 0, **settings}
-        return train(
-            Dataset(samples, (label,)), Recipe.taken_from(JOBS["train"].settings(given)), self.model, quiet
-        ).card
+    def simulate(
+        self, count: int, length_px: int, fineness: float, gsd_m: float, part: str = "train", **settings: Any
+    ) -> list[Sample]:
+        """Targets of about `length_px` for a model with this pixel size, rendered `fineness` times finer."""
+        return self.generate("simulate", part, count=count, length=length_px * gsd_m, gsd=gsd_m / fineness, **settings)
+
+    def river(self, pixel_m: float) -> Path:
+        """The part of the Humminbird recording that may be trained on, as a search draws it."""
+        path = self.scratch / f"river-{pixel_m}.png"
+        if not path.exists():
+            with open_source(self.data / split.RIVER, Reading(1, model_gsd_m=pixel_m)) as source:
+                width, height = source.size
+                top, bottom = (int(share * height) for share in split.STRETCHES[split.RIVER]["train"])
+                save(path, source.read((0, top, width, bottom)).values)
+        return path
+
+    def train(self, name: str, samples: list[Sample], classes: tuple[str, ...], steps: int, **choices: Any) -> Card:
+        """One round. It starts from the model of the round before, if there was one."""
+        path, draft = self.scratch / f"{name}.onnx", self.scratch / f"{name}-draft.onnx"
+        if not path.exists():
+            start = self.model and str(self.model)
+            recipe = Recipe(steps=max(1, round(steps * self.effort)), patience=0, keep_better=False, start=start, **choices)
+            train(Dataset(samples, classes), recipe, draft, quiet)
+            draft.rename(path)
+        self.model = path
+        return Model(str(path)).card
 
 
-def cook(name: str, recipe: Callable[[Kitchen], Card], steps: int) -> None:
+def unlabelled(paths: Iterable[Path], gsd_m: float, scales: tuple[float, ...]) -> list[Sample]:
+    """Pictures with no object in them, at each of these scales, for a model with this pixel size."""
+    return [Sample(path, (), path.stem, "train", gsd_m=gsd_m * scale) for path in paths for scale in scales]
+
+
+def build(name: str, recipe: Callable[[Workshop], Card]) -> None:
     parser = argparse.ArgumentParser(description=f"Rebuild {name}. docs/models.md lists the data.")
     parser.add_argument("data", type=Path, help="the folder that holds the public datasets")
-    parser.add_argument("--steps", type=int, default=steps)
+    parser.add_argument("--start", type=Path, help="a model to start from, in place of ImageNet's weights")
+    parser.add_argument("--effort", type=float, default=1.0, help="a factor on the steps of training")
+    parser.add_argument("--scratch", type=Path, help="a folder to work in and keep, so that a stopped run goes on")
     parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / f"{name}.onnx")
     arguments = parser.parse_args()
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bathyscope.training").setLevel(logging.INFO)
-    with tempfile.TemporaryDirectory() as scratch:
-        kitchen = Kitchen(arguments.data, Path(scratch), arguments.steps)
-        card = recipe(kitchen)
+    with tempfile.TemporaryDirectory() as temporary:
+        workshop = Workshop(arguments.data, arguments.scratch or Path(temporary), arguments.effort, arguments.start)
+        workshop.scratch.mkdir(parents=True, exist_ok=True)
+        card = recipe(workshop)
         pretrained = [BACKBONE] if card.training["network"] == "compact" else []
-        write_card(kitchen.model, replace(card, credits=(*card.credits, *pretrained)))
-        shutil.copyfile(kitchen.model, arguments.output)
+        copyfile(workshop.model, arguments.output)
+    write_card(arguments.output, replace(card, credits=(*card.credits, *pretrained)))
     print(f"Threshold {card.threshold}, {card.accuracy}. Written to {arguments.output}")

@@ -1,69 +1,70 @@
-"""sonar-person: first on simulated and real frames alike, and then mostly on the real ones."""
+"""sonar-person: simulated figures, with real frames of a dummy and an effigy. No real body is trained on."""
 
 from dataclasses import replace
+from functools import partial
 
-from common import AALTONEN, Kitchen, cook
+import split
+from common import Workshop, build, unlabelled
 
 from bathyscope.datasets.reading import read_datasets
-from bathyscope.datasets.sample import Sample
+from bathyscope.datasets.sample import Sample, label
 from bathyscope.inference.card import Card
 
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
-HELD_OUT = {"person": (*range(46, 58), *range(194, 206)), "empty": range(60, 84)}  # whole runs of frames
+ROUNDS = ((1.0, 4500, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
 
 
-def _real(kitchen: Kitchen) -> tuple[list[Sample], list[Sample]]:
-    frames = read_datasets([kitchen.data / "sonar-person-aaltonen"]).samples
-    tiles = read_datasets([kitchen.data / "sonar-person-sdvd"]).samples
-    sites = sorted({sample.site for sample in tiles if sample.labels})[::6]
-    return (
-        [
-            replace(s, loose=True, split="val" if int(s.path.stem) in HELD_OUT[s.path.parent.name] else "train")
-            for s in frames
-        ],
-        [
-            replace(
-                s,
-                labels=tuple(("person", *label[1:]) for label in s.labels),
-                split="val" if s.site in sites else "train",
-            )
-            for s in tiles
-        ],
-    )
+def _at_scale(samples: list[Sample], scale: float) -> list[Sample]:
+    return [replace(sample, gsd_m=GSD_M * scale) for sample in samples]
 
 
-def _repeated(samples: list[Sample], times: int) -> list[Sample]:
-    return samples + [sample for sample in samples if sample.split == "train"] * (times - 1)
+def _named(samples: list[Sample], name: str | None) -> list[Sample]:
+    """None makes each label a region to ignore."""
+    return [replace(one, labels=tuple(replace(item, name=name) for item in one.labels)) for one in samples]
 
 
-def recipe(kitchen: Kitchen) -> Card:
-    frames, tiles = _real(kitchen)
-    lake = [sample.path for sample in frames if sample.split == "train" and not sample.labels]
-    figures = {"target": "person", "size": 550, "gsd": GSD_M, "length": 1.9}
-    simulated = kitchen.generate("simulate", count=700, background=lake, **figures) + kitchen.generate(
-        "simulate", count=400, **figures
-    )
-    settings = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "visibility": 0.5}
-    kitchen.train(_repeated(frames, 8) + _repeated(tiles, 3) + simulated, "person", crop=160, **settings)
-    first = kitchen.model.rename(kitchen.scratch / "first.onnx")
-    mostly_real = _repeated(frames, 8) + _repeated(tiles, 2) + simulated[::12]
-    return replace(
-        kitchen.train(mostly_real, "person", start=first, learning_rate=1.2e-3, crop=192, **settings),
-        notes=(
-            "A human figure on or just above the bed in high-frequency side-scan, at any heading, grey or in false "
-            "colour. Trained on a dummy and an effigy in a few lakes, and on simulated figures: never on a real body. "
-            "The box takes in the shadow, so it is larger than the body. Takes rocks and stumps of a person's size for "
-            "people, and misses figures on stony ground."
-        ),
-        licence="GPL-3.0-or-later",
-        credits=(
-            AALTONEN,
-            "Contains information from the Sonar Drowned Victim Datasets by Jaszcz, Połap, Prokop, Zaniewicz and "
-            "Wawrzyniak (github.com/AJaszcz/SDVDs-Sonar-Drowned-Victim-Datasets), which is made available under the "
-            "Open Database License 1.0.",
-        ),
-    )
+def _real(workshop: Workshop) -> list[Sample]:
+    """Also at the smaller scales that a search shows them at."""
+    frames = [
+        Sample(frame.path, tuple(label("person", box) for box in frame.boxes), frame.path.stem, "train", loose=True)
+        for frame in split.lake_frames(workshop.data, "train")
+    ]
+    tiles = _named(read_datasets([workshop.data / "sonar-person-sdvd"]).samples, "person")
+    tiles = [replace(tile, split="train") for tile in tiles]
+    return [
+        *_at_scale(frames, 1) * 8,
+        *_at_scale(frames, 0.6) * 2,
+        *_at_scale(_named(frames, None), 0.33),
+        *_at_scale(tiles, 1),
+        *_at_scale(tiles, 0.6) * 2,
+    ]
+
+
+def _simulated(workshop: Workshop, amount: float) -> list[Sample]:
+    lake = [frame.path for frame in split.lake_frames(workshop.data, "train") if not len(frame.boxes)]
+    river = [workshop.river(pixel_m) for pixel_m in (GSD_M, 2 * GSD_M)]
+    figures = partial(workshop.simulate, gsd_m=GSD_M, target="person")
+    return [
+        *figures(round(1500 * amount), 56, 1.4, view="close-up"),
+        *figures(round(1200 * amount), 50, 1, view="close-up"),
+        *figures(round(300 * amount), 56, 0.6, view="close-up"),
+        *figures(round(250 * amount), 50, 1, view="line", size=384),
+        *figures(round(250 * amount), 54, 1, size=550, background=lake),
+        *figures(round(150 * amount), 54, 1, view="close-up", size=400, background=lake),
+        *figures(round(100 * amount), 54, 1, view="close-up", size=512, background=river[:1]),
+        *unlabelled(lake, GSD_M, (1.3, 1, 1, 0.6, 0.6, 0.35, 0.2) * 2),
+        *unlabelled(river, GSD_M, (1,) * 40),
+        *figures(60, 50, 1, part="val", view="line", size=384),
+    ]
+
+
+def recipe(workshop: Workshop) -> Card:
+    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.55}
+    for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
+        samples = _real(workshop) + _simulated(workshop, amount)
+        card = workshop.train(f"person-{number}", samples, ("person",), steps, learning_rate=learning_rate, **choices)
+    return replace(card, scale=1, unscaled_levels=(1, 0.55, 0.3), second_look=True)
 
 
 if __name__ == "__main__":
-    cook("sonar-person", recipe, steps=3500)
+    build("sonar-person", recipe)

@@ -1,72 +1,79 @@
-"""sonar-wreck: simulated wrecks on simulated and real seabed. No real wreck is trained on."""
+"""sonar-wreck: simulated wrecks and aircraft on simulated and real seabed. No real one is trained on."""
 
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
-from common import AALTONEN, Kitchen, cook
+import split
+from common import Workshop, build, unlabelled
 
-from bathyscope.datasets.sample import Dataset, Sample
-from bathyscope.evaluation.imagesets import detect_in
+from bathyscope.core.boxes import sizes
+from bathyscope.datasets.sample import Sample
 from bathyscope.inference.card import Card
-from bathyscope.inference.model import Model
-from bathyscope.training.export import write_card
 
-GSD_M = 0.1
-LEVELS = (1, 0.5, 0.25, 0.125, 0.0625)
-FALSE_ALARMS_A_SWATH = 0.05  # far below what is tolerable, since 40 swaths measure it only roughly
-LOWEST_THRESHOLD = 0.3
-
-
-def _bare(paths: list[Path], levels: tuple[float, ...]) -> list[Sample]:
-    """Real seabed at every scale that the search will show it at."""
-    return [Sample(path, (), path.stem, "train", gsd_m=GSD_M * level) for path in paths for level in levels]
+GSD_M = 0.2
+TOO_CLOSE_PX = 400
+CLASSES = ("wreck", "aircraft")
+ROUNDS = ((1.0, 4500, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
 
 
 def _too_close(samples: list[Sample]) -> list[Sample]:
-    """A search also shows wrecks far too large. The edges of their shadows are no wrecks."""
+    """A search also shows wrecks far too large. A part of one is no wreck: a coarser level finds the whole."""
+    shortest_px = [(sizes(sample.boxes).max(axis=1).min(initial=np.inf), sample) for sample in samples]
     return [
-        replace(sample, gsd_m=GSD_M * (2.5 + index % 3), labels=tuple((None, *label[1:]) for label in sample.labels))
-        for index, sample in enumerate(samples)
+        replace(sample, labels=(), gsd_m=GSD_M * TOO_CLOSE_PX / length_px)
+        for length_px, sample in shortest_px
+        if TOO_CLOSE_PX / 4 < length_px < np.inf
     ]
 
 
-def recipe(kitchen: Kitchen) -> Card:
-    swaths = sorted((kitchen.data / "sonar-seabed-santos").glob("*.jpg"))
-    held_out = [path for index, path in enumerate(swaths) if index // 10 % 3 == 2]
-    seabed = [path for path in swaths if path not in held_out]
-    lake = sorted((kitchen.data / "sonar-person-aaltonen" / "empty").glob("*.jpg"))
-    samples = [
-        *kitchen.generate("simulate", view="close-up", count=9000),
-        *_too_close(kitchen.generate("simulate", view="close-up", count=2000)),
-        *kitchen.generate("simulate", count=900),
-        *kitchen.generate("simulate", count=900, background=seabed),
-        *kitchen.generate("simulate", count=200, background=lake),
-        *_bare(seabed, (2.5, 1.4, 1, 1, 1, 0.7, 0.5, 0.5, 0.35, 0.25, 0.25, 0.125) * 6),
-        *_bare(lake, (2, 1, 0.5, 0.25, 0.125) * 3),
-        *kitchen.generate("simulate", "val", view="close-up", count=150),
-        *kitchen.generate("simulate", "val", count=80, background=held_out),
+def _frames(workshop: Workshop, amount: float) -> list[Sample]:
+    seabed = split.swaths(workshop.data, "train")
+    lake = [frame.path for frame in split.lake_frames(workshop.data, "train") if not len(frame.boxes)]
+    river = [workshop.river(pixel_m) for pixel_m in (0.05, 0.1, 0.2)]
+
+    def simulated(count: int, length_px: int, fineness: float, part: str = "train", **settings: object) -> list[Sample]:
+        """`length_px` is the typical length in the model's pixels. They are rendered `fineness` times finer."""
+        scale = {"length": length_px * GSD_M, "gsd": GSD_M / fineness}
+        return workshop.generate("simulate", part, count=round(count * amount), **scale, **settings)
+
+    fine = simulated(1500, 70, 1.5, view="close-up")
+    return [
+        *fine,
+        *_too_close(fine[:700]),
+        *simulated(1200, 70, 1, view="close-up"),
+        *simulated(1000, 48, 1.6, view="close-up"),
+        *simulated(700, 56, 1.4, view="close-up", target="aircraft"),
+        *simulated(400, 48, 1.3, view="line", size=384),
+        *simulated(500, 56, 1.2, view="close-up", size=384, background=seabed),
+        *simulated(100, 56, 1.2, view="close-up", size=384, background=seabed, target="aircraft"),
+        *simulated(100, 56, 1.2, view="close-up", size=384, background=lake),
+        *simulated(100, 48, 1.2, view="close-up", size=320, background=river[:1]),
+        *unlabelled(seabed, GSD_M, (1, 0.7, 0.5, 0.5, 0.35, 0.35, 0.25, 0.25, 0.18, 0.12) * 2),
+        *unlabelled(lake, GSD_M, (1, 0.5, 0.35, 0.25, 0.125)),
+        *unlabelled(river, GSD_M, (1, 0.5) * 30),
+        *simulated(60, 56, 1.3, "val", view="line", size=384),
+        *simulated(20, 56, 1.3, "val", view="close-up", target="aircraft"),
     ]
-    card = kitchen.train(samples, "wreck", augment="sonar-long", colour="grey", gsd=GSD_M, crop=192, visibility=0.6)
-    card = replace(card, levels=LEVELS)
-    write_card(kitchen.model, card)
-    found = detect_in(Dataset([Sample(path, ()) for path in held_out], card.classes), Model(str(kitchen.model)), {})
-    scores = np.sort(np.concatenate([one.boxes.score for one in found]))[::-1]
-    threshold = max(LOWEST_THRESHOLD, float(np.ceil(100 * scores[int(FALSE_ALARMS_A_SWATH * len(held_out))]) / 100))
+
+
+def recipe(workshop: Workshop) -> Card:
+    for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
+        card = workshop.train(
+            f"wreck-{number}",
+            _frames(workshop, amount),
+            CLASSES,
+            steps,
+            learning_rate=learning_rate,
+            augment="sonar-long",
+            colour="grey",
+            gsd=GSD_M,
+            crop=160,
+            visibility=0.6,
+        )
     return replace(
-        card,
-        threshold=threshold,
-        accuracy={"measured_on": "simulated wrecks", "map50": card.accuracy["map50"], "hit": card.accuracy["hit"]},
-        notes=(
-            "Wrecks of about 5 to 200 m in side-scan sonar, with bright echoes and dark shadows, grey or in false "
-            "colour. Trained on simulated wrecks only, so the position error is that of simulated wrecks. Tested on "
-            "clipped pictures of real wrecks and on empty AUV swaths. Misses flat debris fields and wrecks that show "
-            "only a shadow; takes some rock ridges for wrecks."
-        ),
-        licence="CC-BY-SA-4.0",
-        credits=("Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0).", AALTONEN),
+        card, scale=1, levels=(1, 0.5, 0.25, 0.125), unscaled_levels=(0.7, 0.35, 0.175, 0.0875), second_look=True
     )
 
 
 if __name__ == "__main__":
-    cook("sonar-wreck", recipe, steps=6000)
+    build("sonar-wreck", recipe)

@@ -6,7 +6,6 @@ published figure. Pictures of real wrecks, aircraft and drowned people are never
 
 import csv
 from dataclasses import dataclass
-from functools import cache
 from itertools import combinations
 from pathlib import Path
 from typing import Literal
@@ -21,11 +20,15 @@ type Part = Literal["train", "tune", "test"]
 SAME_PICTURE = 10  # key points that match under one transform
 LAST_SWATH_OF_FIRST_MODEL = 211  # release 0.2.0, whose weights training starts from, knew the swaths up to this one
 AALTONEN_TEST = {"person": (*range(46, 58), *range(194, 206)), "empty": tuple(range(60, 84))}  # whole runs of frames
+RIVER = "sonar-recordings/humminbird/test.DAT"
+PLAIN_SEABED = "sonar-recordings/plain-seabed.xtf"
+SCOTSMAN = "sonar-xtf-scotsman/scotsman-iver2.xtf"
+CRS_OF_RECORDING = {PLAIN_SEABED: "EPSG:32630"}  # it names none, and any UTM zone will do
 # The stretches of a recording, as shares of its pings. The Scotsman's line is not cut, as it holds the one real wreck.
 STRETCHES: dict[str, dict[Part, tuple[float, float]]] = {
-    "sonar-recordings/humminbird/test.DAT": {"train": (0.0, 0.5), "tune": (0.5, 0.7), "test": (0.7, 1.0)},
-    "sonar-recordings/plain-seabed.xtf": {"tune": (0.0, 0.5), "test": (0.5, 1.0)},
-    "sonar-xtf-scotsman/scotsman-iver2.xtf": {"test": (0.0, 1.0)},
+    RIVER: {"train": (0.0, 0.5), "tune": (0.5, 0.7), "test": (0.7, 1.0)},
+    PLAIN_SEABED: {"tune": (0.0, 0.5), "test": (0.5, 1.0)},
+    SCOTSMAN: {"test": (0.0, 1.0)},
 }
 
 
@@ -93,7 +96,6 @@ def _recurring(pictures: list[Picture]) -> Array:
     return np.unique(groups, return_inverse=True)[1]
 
 
-@cache
 def targets(data: Path, label: str, part: Part) -> list[Picture]:
     """Real wrecks, aircraft or drowned people. Groups of recurring pictures go to `test` and `tune` in turn."""
     every = _boxed_in(data / "sonar-targets" / "boxes.csv") + _boxed_ships(data / "sonar-wreck-klsg" / "ship")

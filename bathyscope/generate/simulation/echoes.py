@@ -25,6 +25,7 @@ class Thing:
     shape: Shape
     reflectivity: Array
     label: str | None = None
+    only_a_shadow: bool = False  # nothing then tells where the thing itself is, so its shadow is labelled
 
     @staticmethod
     def built(shape: Shape, rng: Generator, label: str, plates: tuple[float, float] = (0.2, 2.5)) -> Thing:
@@ -90,7 +91,9 @@ class _Seabed:
         pings = np.s_[corner[0] : corner[0] + len(shape.height)]
         size = self.glow[pings].shape
         if shape.lift:
-            self.passing[pings] *= acoustics.shadow_of_floating(y, self.ground[cells], under, top, geometry[pings], size)
+            self.passing[pings] *= acoustics.shadow_of_floating(
+                y, self.ground[cells], under, top, geometry[pings], size
+            )
             facing = cv2.Sobel(shape.height, cv2.CV_32F, 1, 0, scale=1 / 8)[y, x]
             glow = shine * (0.6 + 0.6 * np.tanh(facing)) * log_uniform(0.4, 1.5, rng)
         else:
@@ -103,6 +106,10 @@ class _Seabed:
         if rng.random() < 0.2:  # and comes back late, as streaks behind the strongest parts
             late = rng.exponential(0.2 * max(shape.height.shape), size[0])[y]
             self.glow[pings] += acoustics.spread(0.25 * (shine - 2 * shine.mean()).clip(0), y, at, at + late, size)
+        if thing.only_a_shadow:
+            altitude = geometry.altitude[rows, 0]
+            behind = self.ground[cells] * altitude / np.maximum(altitude - (under + top) / 2, 0.1 * altitude)
+            return np.c_[geometry.column(behind, 0.0, rows), rows + 0.5]
         rows, cells = (np.argwhere(shape.body) + corner).T
         deck = float(np.percentile(top[shape.body[y, x]], DECK_PERCENTILE)) if len(rows) else 0.0
         return np.c_[geometry.column(self.ground[cells], deck, rows), rows + 0.5]
@@ -111,7 +118,9 @@ class _Seabed:
         """Of the bed, and of the things on it."""
         size, on = self.height.shape, np.nonzero(self.shine)
         echo, near, far = acoustics.insonify(self.height, self.geometry)
-        bed = acoustics.spread(echo * self.reflectivity * (self.shine == 0), np.arange(size[0])[:, None], near, far, size)
+        bed = acoustics.spread(
+            echo * self.reflectivity * (self.shine == 0), np.arange(size[0])[:, None], near, far, size
+        )
         things = acoustics.spread(echo[on] ** 0.7 * self.shine[on], on[0], near[on], far[on], size)
         return bed * self.passing, things + self.glow
 

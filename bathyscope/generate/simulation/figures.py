@@ -47,5 +47,5 @@ def person(length_px: float, rng: Generator) -> Shape:
         _add_limb(height, hips + across, leg, LEG, build, rng)
         _add_limb(height, hips + 0.28 * spine + 2 * across, arm, ARM, build, rng)
     height *= np.exp(rng.uniform(0, 0.2) * noise(height.shape, 6, rng))  # clothes
-    lift = STATURE_PX * log_uniform(0.03, 0.4, rng) * (rng.random() < 0.4)
+    lift = STATURE_PX * log_uniform(0.02, 0.25, rng) * (rng.random() < 0.35)
     return Shape.solid(height[:: rng.choice((-1, 1))], lift).turned(rng.uniform(0, 360), length_px / STATURE_PX)

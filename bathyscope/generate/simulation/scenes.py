@@ -31,6 +31,15 @@ CLUTTER = (
 DRAWN_PIXEL_M = 0.1  # any would do: the drawing of a recording only needs one
 
 
+def _drowned(length_px: float, rng: Generator) -> Thing:
+    figure = Thing.natural(person(length_px, rng), rng, "person")
+    if rng.random() < 0.8:
+        return figure
+    floating = replace(figure.shape, lift=length_px * log_uniform(0.1, 0.8, rng))
+    faint = figure.reflectivity * (log_uniform(0.05, 0.5, rng) / float(figure.reflectivity.mean()))
+    return Thing(floating, faint, figure.label, only_a_shadow=True)
+
+
 @dataclass(frozen=True)
 class Subject:
     """What the frames of one set have in common."""
@@ -41,7 +50,7 @@ class Subject:
 
     def _one_target(self, rng: Generator) -> Thing:
         if self.target == "person":
-            return Thing.natural(person(self.length_px * log_uniform(0.75, 1.3, rng), rng), rng, self.target)
+            return _drowned(self.length_px * log_uniform(0.75, 1.3, rng), rng)
         length_px = self.length_px * log_uniform(0.6, 1.6, rng)
         if self.target == "aircraft":
             return Thing.built(aircraft(length_px, rng), rng, self.target, plates=(0.6, 6))

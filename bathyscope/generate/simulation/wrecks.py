@@ -1,4 +1,4 @@
-"""The shapes of wrecks, from dinghies to ships: upright, listing, capsized, skeletal, collapsed, broken, part buried."""
+"""The shapes of wrecks, from dinghies to ships: whole, capsized, skeletal, collapsed, broken and part buried."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
