@@ -46,7 +46,7 @@ def detect(
     merge: Literal["nmm", "nms", "none", "sahi"] | None = 'nmm',
     merge_threshold: float | None = 0.5,
     device: Literal["auto", "cpu", "gpu"] | None = 'auto',
-    precision: Literal["auto", "fp32"] | None = 'auto',
+    precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
@@ -88,7 +88,7 @@ def detect(
     merge: How boxes from overlapping tiles are joined: seam-aware (nmm), by suppression (nms), not at all (none), or by the SAHI library's own merge (sahi).
     merge_threshold: How far two boxes must agree to be one object.
     device: Where the model runs. With auto, a GPU is used if there is one.
-    precision: With auto, reduced precision is used where a check shows the same detections as float32.
+    precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
     bands: The bands that the model gets, in its order, as in 3,2,1.
@@ -443,7 +443,7 @@ def evaluate(
     merge: Literal["nmm", "nms", "none", "sahi"] | None = 'nmm',
     merge_threshold: float | None = 0.5,
     device: Literal["auto", "cpu", "gpu"] | None = 'auto',
-    precision: Literal["auto", "fp32"] | None = 'auto',
+    precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
@@ -480,7 +480,7 @@ def evaluate(
     merge: How boxes from overlapping tiles are joined: seam-aware (nmm), by suppression (nms), not at all (none), or by the SAHI library's own merge (sahi).
     merge_threshold: How far two boxes must agree to be one object.
     device: Where the model runs. With auto, a GPU is used if there is one.
-    precision: With auto, reduced precision is used where a check shows the same detections as float32.
+    precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
     bands: The bands that the model gets, in its order, as in 3,2,1.
@@ -512,7 +512,7 @@ def stress(
     merge: Literal["nmm", "nms", "none", "sahi"] | None = 'nmm',
     merge_threshold: float | None = 0.5,
     device: Literal["auto", "cpu", "gpu"] | None = 'auto',
-    precision: Literal["auto", "fp32"] | None = 'auto',
+    precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
     bands: str | Sequence[str | int] | None = None,
@@ -543,7 +543,7 @@ def stress(
     merge: How boxes from overlapping tiles are joined: seam-aware (nmm), by suppression (nms), not at all (none), or by the SAHI library's own merge (sahi).
     merge_threshold: How far two boxes must agree to be one object.
     device: Where the model runs. With auto, a GPU is used if there is one.
-    precision: With auto, reduced precision is used where a check shows the same detections as float32.
+    precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
     bands: The bands that the model gets, in its order, as in 3,2,1.

@@ -14,9 +14,11 @@ LAKE, _, DISCS = lake_with_discs((600, 500), 6, seed=1)
 FINE = Affine(0.05, 0, WEST, 0, -0.05, NORTH)
 
 
-def finds_the_discs(raster, crs=UTM, transform=FINE, **options):
+def finds_the_discs(raster, crs=UTM, transform=FINE, model="bottom-disc", **options):
     truth = np.column_stack(Transformer.from_crs(crs, 4326, always_xy=True).transform(*(transform @ DISCS.T)))
-    found = detect(raster, "bottom-disc", **options).candidates
+    stored = detect(raster, model, **options)
+    found = stored.candidates
     assert len(found) == len(truth)
     assert lengths(offsets_m(truth[:, None], lonlat(found))).min(axis=1).max() < 0.05
     assert found["length_m"] == pytest.approx(1.2, abs=0.15)
+    return stored

@@ -11,8 +11,6 @@ from bathyscope.core.messages import Message, message
 from bathyscope.inference import runtimes
 from bathyscope.inference.runners.base import Runner
 
-SCORE_TOLERANCE = 0.02
-CENTRE_TOLERANCE_PX = 0.25
 STRONGEST = 20
 
 
@@ -26,17 +24,16 @@ def _responses(runner: Runner, image: Array) -> Boxes:
     return runner.model.decode(runner(_batch_of(image, runner)), runner.batch - 1, size, threshold=0.0, raw=True)
 
 
-def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
+def _worst_misfit(these: Boxes, those: Boxes, tolerance: tuple[float, float]) -> tuple[float, float]:
     """How far the strongest of `these` are from their counterparts, in score and in pixels."""
     worst_score = worst_px = 0.0
+    score_tolerance, px_tolerance = tolerance
     their_centres = centres(those.xyxy)
     for box, score, label in zip(these.xyxy[:STRONGEST], these.score, these.label, strict=False):
-        if score <= SCORE_TOLERANCE:  # as good as absent
+        if score <= score_tolerance:  # as good as absent
             break
         score_off, px_off = np.abs(those.score - score), np.hypot(*(their_centres - centres(box)).T)
-        apart = np.where(
-            those.label == label, np.maximum(score_off / SCORE_TOLERANCE, px_off / CENTRE_TOLERANCE_PX), np.inf
-        )
+        apart = np.where(those.label == label, np.maximum(score_off / score_tolerance, px_off / px_tolerance), np.inf)
         best = apart.argmin() if len(those) else None
         if best is not None and apart[best] <= 1:
             continue
@@ -46,16 +43,16 @@ def _worst_misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
     return worst_score, worst_px
 
 
-def misfit(these: Boxes, those: Boxes) -> tuple[float, float]:
+def misfit(these: Boxes, those: Boxes, tolerance: tuple[float, float] = Runner.tolerance) -> tuple[float, float]:
     """How far the strongest raw responses differ, in score and pixels; zeros where they are within tolerance."""
     these, those = these.strongest_first(), those.strongest_first()
-    score, px = np.maximum(_worst_misfit(these, those), _worst_misfit(those, these))
+    score, px = np.maximum(_worst_misfit(these, those, tolerance), _worst_misfit(those, these, tolerance))
     return float(score), float(px)
 
 
 def difference(fast: Runner, plain: Runner, image: Array) -> Message | None:
     """How the two differ, even below the threshold; None where they agree."""
-    score, px = misfit(_responses(fast, image), _responses(plain, image))
+    score, px = misfit(_responses(fast, image), _responses(plain, image), fast.tolerance)
     if not score and not px:
         return None
     return message(t"its scores differ from float32 by {score:.3f} and its centres by {px:.2f} px")

@@ -1,7 +1,9 @@
 """An ONNX file with its card: what it takes, and what its outputs mean."""
 
 import hashlib
+import json
 import re
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -21,6 +23,9 @@ from bathyscope.inference.library import find_model
 from bathyscope.inference.limits import graph_limits
 from bathyscope.jobs.common import ModelFacts
 
+type Ranges = Mapping[str, Sequence[float]]  # the lowest and highest value of each tensor, by its name
+
+RANGES_KEY = "bathyscope_int8"  # in the metadata of a model that lost no accuracy in 8-bit integers
 DEFAULT_TILE_PX = 640
 TOO_NEW = re.compile(r"IR version: \d+, max supported IR version: \d+|Opset \d+ is under development")
 UNBATCHED_LAYOUTS = ("torchvision", "yolov7-end2end")
@@ -77,6 +82,9 @@ class Model:
         try:
             self._read_inputs()
             self.card = self._read_card(given)
+            self.int8_ranges: Ranges = json.loads(
+                self.session.get_modelmeta().custom_metadata_map.get(RANGES_KEY, "{}")
+            )
             self.limits = graph_limits(self.path, self.session, self.card.layout)
         except ModelError as error:
             raise ModelError(t"Cannot use {self.path}. {error}") from error

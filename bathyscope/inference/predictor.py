@@ -81,16 +81,19 @@ class Predictor:
         self.runner, self.way = runner, way
         return None
 
+    def offers(self, way: str) -> bool:
+        return way == PLAIN or way in self._ways
+
     def adopt(self, way: str) -> bool:
         """Take the runner that an earlier part of the same run took, if it is to be had."""
-        if way != PLAIN and way not in self._ways:
+        if not self.offers(way):
             return False
         self.chosen, self.way, self.runner = True, way, self._plain if way == PLAIN else self._ways[way]()
         return True
 
     def difference(self, image: Array) -> str | None:
         """How the runner differs from float32 on this image, if it does."""
-        if self.way == PLAIN:
+        if self.way == PLAIN or self.precision == "int8":  # what was asked for is reported, not given up
             return None
         return checks.difference(self.runner, self._plain, self.fitted(image)[0])
 

@@ -39,7 +39,7 @@ def _leading_to(port: Any) -> dict[int, Any]:
     return nodes
 
 
-def _is_constant(port: Any) -> bool:
+def is_constant(port: Any) -> bool:
     return bool(port.get_node().get_type_name() == "Constant")
 
 
@@ -60,7 +60,7 @@ def skip_unwanted_boxes(graph: Any, floor: Any) -> None:
         for cut in node.inputs()
         if cut.get_source_output().get_node().get_instance_id() in shared
     ]
-    features = dict.fromkeys(cut.get_source_output() for cut in cuts if not _is_constant(cut.get_source_output()))
+    features = dict.fromkeys(cut.get_source_output() for cut in cuts if not is_constant(cut.get_source_output()))
     if list(boxes.get_shape())[1:2] != [4] or not features or any(len(port.get_shape()) != 4 for port in features):
         return
     # The features cross into the branch with their channels last, as they lie in memory, so nothing is copied.

@@ -175,9 +175,11 @@ class SearchSettings(ReadingSettings, ModelFacts):
     ] = 0.5
     device: Annotated[Literal["auto", "cpu", "gpu"], DEVICE] = "auto"
     precision: Annotated[
-        Literal["auto", "fp32"],
+        Literal["auto", "fp32", "int8"],
         Advanced(
-            "Precision", "With auto, reduced precision is used where a check shows the same detections as float32."
+            "Precision",
+            "With auto, reduced precision is used where a check shows the same detections as float32. "
+            "int8 is faster on most laptops but may change detections; the log says by how much.",
         ),
     ] = "auto"
     scheduler: Annotated[

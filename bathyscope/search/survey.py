@@ -22,6 +22,7 @@ from bathyscope.inference.predictor import Predictor
 from bathyscope.jobs.common import SearchSettings
 from bathyscope.results.coverage import describe_coverage
 from bathyscope.results.fields import Origin, describe_boxes
+from bathyscope.search.int8 import use_int8
 from bathyscope.search.journal import Journal
 from bathyscope.search.plan import Plan, check_size, choose_tiling, plan_input, reading_for
 from bathyscope.search.results import Merging, SourceResult
@@ -145,6 +146,10 @@ class Survey:
         With `whole`, an input that cannot be read is an error.
         """
         merging = Merging(self.settings.merge, self.settings.merge_threshold, self.model.oriented, self.confidence)
+        if self.settings.precision == "int8":
+            if self.settings.scheduler or self.settings.device == "gpu":
+                raise SettingsError(t"--precision int8 runs only on this machine's CPU.")
+            use_int8(self.predictor, self.plans)
         with Journal(self._identity) as journal:
             with gdal_settings(runtimes.readers()):
                 outcomes = Search(self.plans, self.predictor, merging, self.settings.scheduler).run(journal, progress)

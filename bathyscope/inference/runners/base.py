@@ -15,6 +15,7 @@ class Runner:
     """ONNX Runtime on the CPU in float32, which every other runner is checked against."""
 
     on_gpu = False
+    tolerance = (0.02, 0.25)  # how far its scores, and its centres in pixels, may be from the plain runner's
 
     def __init__(self, model: Model) -> None:
         self.model = model

@@ -10,11 +10,12 @@ import numpy as np
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import cache_folder, forget_old
 from bathyscope.errors import ModelError
-from bathyscope.inference import rewiring, runtimes
+from bathyscope.inference import quantising, rewiring, runtimes
 from bathyscope.inference.model import Model
 from bathyscope.inference.runners.base import Runner, Runtime, Ways
 
 FLOOR = "bathyscope_floor"
+INT8 = "CPU, OpenVINO, int8"
 
 
 @cache
@@ -25,20 +26,27 @@ def _openvino_core() -> Any:
     return core
 
 
+def _has_bfloat16() -> bool:
+    return "BF16" in _openvino_core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+
+
 class OpenVinoRunner(Runner):
     FIXED_SHAPES = 3  # a fixed shape runs faster, but a folder of assorted photos would compile for ever
 
     def __init__(self, model: Model, precision: str) -> None:
         super().__init__(model)
-        if precision == "bf16" and "BF16" not in _openvino_core().get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
+        if precision == "bf16" and not _has_bfloat16():
             raise ModelError(t"this processor has no bfloat16")
         self._precision = precision
         self._compiled: dict[tuple[int, ...], Any] = {}
         self._lock, self._thread = threading.Lock(), threading.local()
 
+    def _graph(self) -> Any:
+        return _openvino_core().read_model(self.model.path)
+
     def _compile(self, shape: tuple[int, ...]) -> Any:
         library, name = runtimes.openvino(), self.model.input_name
-        graph = _openvino_core().read_model(self.model.path)
+        graph = self._graph()
         rows, floor = library.opset13.parameter(shape, np.uint8), library.opset13.parameter([], np.float32)
         rows.output(0).set_names({name})
         floor.output(0).set_names({FLOOR})
@@ -71,9 +79,23 @@ class OpenVinoRunner(Runner):
         return list(requests[key].infer(feed, share_inputs=True, share_outputs=True).to_tuple())
 
 
+class Int8Runner(OpenVinoRunner):
+    tolerance = (0.15, 2.0)  # wide, as its accuracy was measured on labelled images; this catches only a breakdown
+
+    def __init__(self, model: Model) -> None:
+        super().__init__(model, "bf16" if _has_bfloat16() else "f32")  # for the layers that are not in integers
+
+    def _graph(self) -> Any:
+        graph = super()._graph()
+        quantising.quantise(graph, self.model.int8_ranges)
+        return graph
+
+
 def _ways(model: Model, precision: str) -> Ways:
     ways: Ways = {}
     if importlib.util.find_spec("openvino"):
+        if precision == "int8" or (precision == "auto" and model.int8_ranges):
+            ways[INT8] = partial(Int8Runner, model)
         if precision != "fp32":
             ways["CPU, OpenVINO, bfloat16"] = partial(OpenVinoRunner, model, "bf16")
         ways["CPU, OpenVINO, float32"] = partial(OpenVinoRunner, model, "f32")

@@ -1,11 +1,16 @@
+import shutil
+
 import numpy as np
 import pytest
 from kit import Shifting, detect, painted, save_model, write_raster
+from lake import FINE, LAKE, finds_the_discs
 
 from bathyscope.errors import ModelError
 from bathyscope.generate.synthesis.lake import lake_with_discs
 from bathyscope.inference import checks, predictor
+from bathyscope.inference.library import find_model
 from bathyscope.inference.model import Model
+from bathyscope.inference.quantising import calibrate, store_ranges
 from bathyscope.inference.runners.base import PLAIN, Runner
 from bathyscope.inference.runners.gpu import GpuRunner
 from bathyscope.inference.runners.openvino_cpu import OpenVinoRunner
@@ -90,3 +95,21 @@ def test_a_runner_that_loses_all_but_the_first_tile_of_a_batch_is_not_used(any_j
     boxes = [(x, y, x + 20, y + 20) for x in (40, 240, 440) for y in (40, 340)]
     stored = detect(write_raster("a.tif", painted((500, 500), boxes)))
     assert (len(stored.candidates), stored.record["device"]) == (6, PLAIN)
+
+
+def test_int8_is_calibrated_on_the_imagery_and_its_agreement_is_said(said):
+    pytest.importorskip("openvino")
+    shutil.copy(find_model("bottom-disc"), "disc.onnx")
+    store_ranges("disc.onnx", {})
+    finds_the_discs(write_raster("lake.tif", LAKE, transform=FINE), model="disc.onnx", precision="int8")
+    assert "int8. In 2 sampled tiles, its agreement with float32 is 12 of 12 boxes, and it adds 0." in said.text
+
+
+@pytest.mark.parametrize("spoilt", [False, True])
+def test_stored_ranges_are_used_by_default_unless_they_break_the_model(any_job_is_large, spoilt):
+    pytest.importorskip("openvino")
+    shutil.copy(find_model("bottom-disc"), "disc.onnx")
+    ranges = calibrate(Model("disc.onnx"), [lake_with_discs((256, 256), 3, seed=9)[0]])
+    store_ranges("disc.onnx", {name: (low, high / 50 if spoilt else high) for name, (low, high) in ranges.items()})
+    stored = finds_the_discs(write_raster("lake.tif", LAKE, transform=FINE), model="disc.onnx")
+    assert ("int8" in stored.record["device"]) != spoilt
