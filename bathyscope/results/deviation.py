@@ -3,9 +3,9 @@
 import numpy as np
 
 from bathyscope.core.boxes import Array, one_to_one, touching
-from bathyscope.core.geodesy import WGS84, lengths, offsets_m, pairs_within
+from bathyscope.core.geodesy import WGS84, lengths, offsets_m
 from bathyscope.results.fields import lonlat
-from bathyscope.results.pairing import misfits_m
+from bathyscope.results.pairing import misfits_m, near_pairs
 from bathyscope.vector.layer import Layer, texts, unknown
 
 MIN_RADIUS_M = 2.0
@@ -40,7 +40,7 @@ def with_deviation(
     radius = reach_m if radius_m is None else np.full(count, radius_m)
     if metres_a_unit is None:
         here, there = lonlat(candidates), reference.in_crs(WGS84).centres()
-        i, j = pairs_within(here, there, radius)
+        i, j = near_pairs(here, there, radius)
         offsets = offsets_m(there[j], here[i])
     else:
         here, there = candidates.centres() * metres_a_unit, reference.centres() * metres_a_unit

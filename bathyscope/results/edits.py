@@ -62,7 +62,8 @@ def extents(candidates: Layer) -> Array:
     """Rows of x, y, length and width: in degrees and metres where `lon` is known, and else in the source's pixels."""
     boxes = pixel_boxes(candidates)
     on_map = np.c_[lonlat(candidates), candidates["length_m"], candidates["width_m"]]
-    return np.where(np.isfinite(on_map[:, :1]), on_map, np.c_[centres(boxes), np.sort(sizes(boxes))[:, ::-1]])
+    in_pixels = np.c_[centres(boxes), np.sort(sizes(boxes))[:, ::-1]]
+    return np.asarray(np.where(np.isfinite(on_map[:, :1]), on_map, in_pixels))
 
 
 def sealed(candidates: Layer) -> Layer:

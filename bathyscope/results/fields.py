@@ -54,7 +54,7 @@ def _fit_error_m(length_m: Array, pixel_m: Array, spread_px: Array | None, origi
     # Enlarging adds no detail, so the coarser of the source's pixel and the model's sets the error.
     coarser_m = (pixel_m * np.maximum(origin.step, 1)).max(axis=1)
     spread_m = 0 if spread_px is None else np.nan_to_num(spread_px) * pixel_m.max(axis=1)
-    return np.sqrt((error_px * coarser_m) ** 2 + (share * length_m) ** 2 + spread_m**2)
+    return np.asarray(np.sqrt((error_px * coarser_m) ** 2 + (share * length_m) ** 2 + spread_m**2))
 
 
 def _imagery_error_m(centre_px: Array, origin: Origin) -> Array:
@@ -126,7 +126,7 @@ def position_error_basis(card: Card, accuracy_known: bool) -> Message:
 
 
 def lonlat(candidates: Layer) -> Array:
-    return np.c_[candidates["lon"], candidates["lat"]]
+    return np.column_stack([candidates["lon"], candidates["lat"]])
 
 
 def pixel_boxes(candidates: Layer) -> Array:

@@ -81,12 +81,14 @@ def same_sources(earlier: Mapping[str, InputRecord], now: Mapping[str, InputReco
             same[name] = max(twins, key=lambda twin: _shared_tail(now[twin]["path"], entry["path"]))
     unmatched = {name: entry for name, entry in earlier.items() if name not in same}
     for name, path in find_inputs(unmatched, folder).items():
-        if path.resolve() in by_path:
-            same[name] = by_path[path.resolve()]
+        other = by_path.get(path.resolve())
+        if other is not None and (_is_map(earlier[name]) or earlier[name]["size_px"] == now[other]["size_px"]):
+            same[name] = other
     for name, entry in unmatched.items():
         if drawn := DRAWN_BY_FORMAT_1.fullmatch(Path(entry["path"]).name):
             recordings = [other for path, other in by_path.items() if path.name.casefold() == drawn[1].casefold()]
-            same |= dict.fromkeys([name], recordings[0]) if len(recordings) == 1 else {}
+            if len(recordings) == 1:
+                same[name] = recordings[0]
     return same
 
 

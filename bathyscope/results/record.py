@@ -55,7 +55,8 @@ class RunRecord(TypedDict, total=False):
 
 def input_record(description: SourceRecord, reading: Reading) -> InputRecord:
     path = Path(description["path"])
-    return {**description, "bytes": path.stat().st_size, "stamp": stamp(path), "reading": reading.as_record()}
+    facts = {"bytes": path.stat().st_size, "stamp": stamp(path), "reading": reading.as_record()}
+    return cast(InputRecord, {**description, **facts})
 
 
 def all_inputs(record: RunRecord) -> dict[str, InputRecord]:

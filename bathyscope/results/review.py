@@ -178,7 +178,7 @@ def plan_update(
     replaces, rows = replaces[is_written], found.candidates.rows(is_written)
     # A name is not given again while any row of its series is left: it may be on a plotter by now.
     highest = max(record.get("highest_name", 0), _highest_number(old["name"])) if len(kept) or len(i) else 0
-    rows = named(rows.with_columns(name=np.append(old["name"], None)[replaces]), after=highest)
+    rows = named(rows.with_columns(name=objects([*old["name"], None])[replaces]), after=highest)
     rows = rows.with_columns(**{name: unknown(len(rows), rows[name].dtype) for name in users_fields})
     rows = ready_to_write(rows.in_crs(kept.crs if len(kept) else None), output, as_points)
 

@@ -9,6 +9,7 @@ from kit import NORTH, WEST, detect, faultless, on_map, painted, write_raster, w
 from bathyscope.core.geodesy import WGS84, moved_m
 from bathyscope.results.fields import blank
 from bathyscope.results.imagery import snapshots
+from bathyscope.results.pairing import MOST_PAIRS, near_pairs
 from bathyscope.results.passes import one_list, other_passes
 from bathyscope.vector.layer import Layer
 
@@ -50,6 +51,13 @@ def test_passes_are_joined_rightly_though_a_neighbour_is_nearer():
 def test_passes_are_joined_within_their_errors_and_only_if_alike_in_size(box, accuracy, count):
     inputs = [shifted("a.tif", [(30, 40, 50, 50)], 0), shifted("b.tif", [(box[0] + 5, 40, box[2] + 5, 50)], 3.5)]
     assert len(detect(inputs, accuracy=accuracy).candidates) == count
+
+
+def test_a_crowd_within_the_error_does_not_give_every_pair():
+    places = moved_m(np.array([18.0, 54.0]), np.random.default_rng(0).uniform(0, 30, (6000, 2)))
+    here, there = near_pairs(places, places, np.full(len(places), 14.0))
+    assert len(here) < 1.5 * MOST_PAIRS
+    assert (here == there).sum() == len(places)
 
 
 def test_two_legs_of_one_recording_are_two_passes_and_neighbours_in_one_leg_are_not():
