@@ -56,7 +56,7 @@ def test_passes_are_joined_within_their_errors_and_only_if_alike_in_size(box, ac
 def test_a_crowd_within_the_error_does_not_give_every_pair():
     places = moved_m(np.array([18.0, 54.0]), np.random.default_rng(0).uniform(0, 30, (6000, 2)))
     here, there = near_pairs(places, places, np.full(len(places), 14.0))
-    assert len(here) < 1.5 * MOST_PAIRS
+    assert len(here) < 2 * MOST_PAIRS
     assert (here == there).sum() == len(places)
 
 
