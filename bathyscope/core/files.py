@@ -10,7 +10,6 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
 
 import filelock
 import platformdirs
@@ -243,11 +242,3 @@ def _move_into_place(main: Path) -> None:
     for draft, target in moves:
         draft.replace(target)
     main.with_name(MOVING).unlink(missing_ok=True)
-
-
-@contextmanager
-def staged_outputs(settings: Any, outputs: tuple[str, ...], inputs: tuple[str, ...] = ()) -> Iterator[dict[str, Path]]:
-    paths = {name: path for name in outputs if (path := getattr(settings, name))}
-    read = [getattr(settings, name) for name in inputs]
-    with staged_together(paths.values(), settings.overwrite, inputs=read) as drafts:
-        yield {name: drafts[path] for name, path in paths.items()}

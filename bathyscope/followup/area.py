@@ -6,11 +6,11 @@ import numpy as np
 import shapely
 from pyproj import CRS
 
-from bathyscope.core.boxes import Array
+from bathyscope.core.boxes import Array, polygon_parts
 from bathyscope.core.geodesy import WGS84, parse_crs, project
 from bathyscope.errors import LimitError
 from bathyscope.followup.geometry import axes, least_rectangles, long_axes
-from bathyscope.sources.placing import as_area, comparable, polygon_parts
+from bathyscope.sources.placing import as_area, comparable
 from bathyscope.vector.layer import Layer
 
 USED_RANGE = 0.8  # the share of the range that a plan relies on; the rest is overlap

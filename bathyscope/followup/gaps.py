@@ -3,7 +3,7 @@
 import numpy as np
 import shapely
 
-from bathyscope.core.boxes import Array
+from bathyscope.core.boxes import Array, polygon_parts
 from bathyscope.core.geodesy import lengths, on_earth
 from bathyscope.core.messages import Message, area_text, joined, message
 from bathyscope.errors import TableError
@@ -12,7 +12,6 @@ from bathyscope.followup.geometry import axes
 from bathyscope.followup.surroundings import BAND
 from bathyscope.results.coverage import UNRELIABLE
 from bathyscope.results.store import Stored
-from bathyscope.sources.placing import polygon_parts
 from bathyscope.vector.layer import Layer
 
 NARROWEST_GAP_M = 0.3  # a narrower one is a seam between two outlines

@@ -6,12 +6,11 @@ from typing import ClassVar
 import numpy as np
 import shapely
 
-from bathyscope.core.boxes import Array
+from bathyscope.core.boxes import Array, polygon_parts
 from bathyscope.core.geodesy import WGS84, offsets_m, on_earth
 from bathyscope.followup.choosing import is_placed
 from bathyscope.reports.charts import svg_path
 from bathyscope.results.fields import lonlat
-from bathyscope.sources.placing import polygon_parts
 from bathyscope.vector.layer import Layer
 
 MARGIN_PX = 45

@@ -24,7 +24,8 @@ class SimulateSettings(DatasetWriting):
     ] = ()
     bed: Annotated[Literal["any", "sand", "ripples", "mud", "rock"], Advanced("Bed", "The kind of bottom.")] = "any"
     length: Annotated[
-        float | None, Advanced("Typical length (m)", "Default: 1.7 for a person and 12 for a wreck or an aircraft.", minimum=0.1)
+        float | None,
+        Advanced("Typical length (m)", "Default: 1.7 for a person and 12 for a wreck or an aircraft.", minimum=0.1),
     ] = None
     gsd: Annotated[float | None, Advanced("Pixel size (m)", "Default: from the typical length.", minimum=0.0001)] = None
     size: Annotated[int, Advanced("Frame size (px)", "The side of a frame.", minimum=128, maximum=4096)] = 512

@@ -170,7 +170,6 @@ class Job[S, R: Result]:
     help: str
     settings_type: type[S]
     result_type: type[R]
-    module: str | None = None
     extra: str | None = None  # the optional libraries that it needs
     figures: tuple[str, ...] = ()  # the numbers in its result that Processing gives as outputs
 
@@ -189,7 +188,7 @@ class Job[S, R: Result]:
 
     def run(self, settings: S, progress: Progress = quiet) -> R:
         """The command's module is imported only now, since its libraries are slow to load."""
-        command = importlib.import_module(self.module or f"bathyscope.commands.{self.name}")
+        command = importlib.import_module(f"bathyscope.commands.{self.name}")
         return cast(R, command.run(settings, progress))
 
     def __call__(self, given: Mapping[str, object], progress: Progress = quiet) -> R:

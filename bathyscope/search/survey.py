@@ -55,8 +55,13 @@ def _without_mere_pictures(plans: list[Plan], made_from: Mapping[str, Sequence[s
     """A mosaic or a VRT shows nothing new if all that it was made from is searched too. It would be a second pass."""
     if not made_from:
         return plans
-    originals = {stamp(plan.path) for plan in plans if plan.georef.placed and plan.name not in made_from}
-    repeats = [name for name, stamps in made_from.items() if originals.issuperset(stamps)]
+    placed = {stamp(plan.path): plan.georef.placed for plan in plans if plan.name not in made_from}
+
+    def is_repeat(plan: Plan) -> bool:
+        """A VRT that puts plain images on the map adds something."""
+        return all(one in placed and placed[one] >= plan.georef.placed for one in made_from[plan.name])
+
+    repeats = [plan.name for plan in plans if plan.name in made_from and is_repeat(plan)]
     for name in repeats:
         log.info(t"{name} is left out: it is a picture of other inputs, which are searched.")
     return [plan for plan in plans if plan.name not in repeats]

@@ -28,7 +28,7 @@ class Grid:
     """Windows are cut from cells that are kept while a row of tiles needs them. Ask row by row, downward."""
 
     def __init__(self, source: Source, scale: tuple[float, float] = (1, 1)) -> None:
-        self.source = self.raster = source
+        self.source = source
         width, height = (max(1, round(side * by)) for side, by in zip(source.size, scale, strict=True))
         self.size = (width, height)
         self.step = (source.size[0] / width, source.size[1] / height)  # source pixels in one of ours

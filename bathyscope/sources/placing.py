@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 import shapely
 
-from bathyscope.core.boxes import Array
-from bathyscope.core.boxes import polygon_parts as polygon_parts
+from bathyscope.core.boxes import Array, polygon_parts
 from bathyscope.core.geodesy import WGS84, near_meridian, on_earth, parse_crs
 from bathyscope.core.messages import message
 from bathyscope.errors import SettingsError, TableError

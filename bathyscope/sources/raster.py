@@ -20,10 +20,8 @@ from bathyscope.core.messages import message
 from bathyscope.errors import ImageryError
 from bathyscope.sources import collar, colour, drone, jpeg
 from bathyscope.sources.gdal import files_behind, open_dataset
-from bathyscope.sources.gdal import gdal_settings as gdal_settings
 from bathyscope.sources.georef import read_georef
-from bathyscope.sources.source import Pixels, Remark, Source, SourceRecord
-from bathyscope.sources.source import Reading as Reading
+from bathyscope.sources.source import Pixels, Reading, Remark, Source, SourceRecord
 from bathyscope.sources.stamps import stamp
 
 IMAGE_ENDINGS = (".tif", ".tiff", ".jpg", ".jpeg", ".png", ".bmp", ".webp", ".jp2", ".j2k", ".img", ".gif")
