@@ -5,6 +5,7 @@ import pytest
 from kit import detect, faultless, painted, write_raster
 
 from bathyscope.core.pictures import save
+from bathyscope.results.identity import same_sources
 from bathyscope.results.imagery import source_paths
 from bathyscope.results.store import read_result
 
@@ -39,6 +40,16 @@ def test_given_imagery_is_known_by_its_content(photos):
     Path(photos, "tuesday/IMG.png").rename("card/renamed.png")
     assert found("out.gpkg", "card/tuesday") == {"monday/IMG.png": "card/tuesday/IMG.png"}
     assert found("out.gpkg", "card")["tuesday/IMG.png"] == "card/renamed.png"
+
+
+def test_sources_of_format_1_are_known_without_a_stamp(photos):
+    def entry(path, height=60):
+        return {"path": str(Path(path).absolute()), "size_px": [60, height], "crs": None}
+
+    monday, tuesday = (f"{photos}/{day}/IMG.png" for day in ("monday", "tuesday"))
+    earlier = {"moved": entry(f"old/{monday}"), "other": entry(tuesday, 99), "drawn": entry("out.1.line.xtf.tif")}
+    now = {name: entry(name) | {"stamp": name} for name in (monday, tuesday, "card/line.XTF")}
+    assert same_sources(earlier, now, Path("project").absolute()) == {"moved": monday, "drawn": "card/line.XTF"}
 
 
 def test_a_map_is_still_found_after_an_edit():
