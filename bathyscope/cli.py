@@ -15,7 +15,7 @@ from bathyscope.faults import describe
 from bathyscope.jobs import JOBS
 from bathyscope.jobs.spec import NUMBER_LISTS, Parameter
 
-LINE_EVERY_S = 10.0
+FIRST_LINE_S, LINE_EVERY_S = 1.0, 10.0
 
 
 def _add_argument(parser: argparse.ArgumentParser, parameter: Parameter) -> None:
@@ -69,7 +69,8 @@ class _Console(logging.Handler):
 def _progress_bar(console: _Console) -> Iterator[Progress]:
     """A bar on a terminal; in a log file, a plain line now and then. tqdm is slow to import, so that waits."""
     times = "{elapsed} gone, {remaining} left"
-    started = printed = time.monotonic()
+    started = time.monotonic()
+    printed = started + FIRST_LINE_S - LINE_EVERY_S
 
     def print_line(fraction: float) -> None:
         nonlocal printed

@@ -9,7 +9,7 @@ from bathyscope import __version__
 from bathyscope.core.files import staged_together
 from bathyscope.core.geodesy import lengths, on_earth
 from bathyscope.core.messages import get_logger, joined, message, plural
-from bathyscope.core.progress import Progress, part_of, quiet
+from bathyscope.core.progress import Progress, between, quiet
 from bathyscope.errors import IncompleteError, SettingsError
 from bathyscope.inference.model import load_model
 from bathyscope.jobs.search import DetectResult, DetectSettings
@@ -34,6 +34,8 @@ from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
 
+MANY_IMAGES = 100
+
 
 def _side_files(settings: DetectSettings, has_recording: bool) -> list[Path]:
     output = Path(settings.output)
@@ -49,11 +51,12 @@ def _side_files(settings: DetectSettings, has_recording: bool) -> list[Path]:
     return files
 
 
-def _stages(progress: Progress, has_recording: bool) -> tuple[Progress, Progress, Progress]:
-    """For drawing the recordings, for the search, and for the mosaic."""
-    if not has_recording:
-        return quiet, progress, quiet
-    return part_of(progress, 0, 4), lambda fraction: progress(0.25 + 0.625 * fraction), part_of(progress, 7, 8)
+def _stages(progress: Progress, images: list[Path]) -> tuple[Progress, Progress, Progress]:
+    """For opening or drawing the inputs, for the search, and for the mosaic."""
+    if any(map(is_recording, images)):
+        return between(progress, 0, 0.25), between(progress, 0.25, 0.875), between(progress, 0.875, 1)
+    opening = 0.2 if len(images) > MANY_IMAGES else 0
+    return between(progress, 0, opening), between(progress, opening, 1), quiet
 
 
 def _planned(settings: DetectSettings, images: list[Path], progress: Progress) -> Survey:
@@ -143,7 +146,7 @@ def _outcome(saved: Stored, coverage: Layer, settings: DetectSettings) -> Detect
 def run(settings: DetectSettings, progress: Progress) -> DetectResult:
     output, images = Path(settings.output), list_images(settings.input)
     has_recording = any(map(is_recording, images))
-    drawing, searching, mosaicking = _stages(progress, has_recording)
+    opening, searching, mosaicking = _stages(progress, images)
     with staged_together(
         (settings.output, settings.coverage, settings.counts),
         settings.overwrite,
@@ -152,7 +155,7 @@ def run(settings: DetectSettings, progress: Progress) -> DetectResult:
     ) as drafts:
         holds_result(output)  # one that cannot be read is refused before the work
         earlier = read_earlier(settings.earlier) if settings.earlier else None
-        survey = _planned(settings, images, drawing)
+        survey = _planned(settings, images, opening)
         known = _read_reference(settings.reference, settings.table_crs, survey.plans) if settings.reference else None
         with survey.searched(searching) as found:
             parts, coverage = survey.layers(found, settings.accuracy)

@@ -9,6 +9,11 @@ def quiet(fraction: float) -> None:
     """The progress callback of a caller that shows none."""
 
 
+def between(progress: Progress, start: float, end: float) -> Progress:
+    """The callback for a step that takes the job from one fraction to another."""
+    return lambda fraction: progress(start + (end - start) * fraction)
+
+
 def part_of(progress: Progress, index: int, count: int) -> Progress:
     """The callback for one of several equal steps."""
-    return lambda fraction: progress((index + fraction) / count)
+    return between(progress, index / count, (index + 1) / count)
