@@ -17,17 +17,22 @@ from .record import Record
 from .resources import tr
 
 
-def _results_home() -> Path:
+def results_home() -> Path:
     return Path(QgsProject.instance().homePath() or environment.home() / "results").resolve()
 
 
 def new_folder(name: str) -> Path:
     """For the results of one input: in the project's folder, or in the user's profile if there is none."""
     stem = f"{QgsFileUtils.stringToSafeFilename(name)}_results"
-    folders = (_results_home() / (stem if number == 1 else f"{stem}_{number}") for number in count(1))
+    folders = (results_home() / (stem if number == 1 else f"{stem}_{number}") for number in count(1))
     folder = next(folder for folder in folders if not folder.exists())
     folder.mkdir(parents=True)
     return folder
+
+
+def new_result(name: str) -> Path:
+    """A file in a folder of its own, for the search of that input."""
+    return new_folder(name) / f"{QgsFileUtils.stringToSafeFilename(name)}.gpkg"
 
 
 def is_temporary(layer: QgsMapLayer) -> bool:
@@ -88,7 +93,7 @@ def keep(layer: QgsMapLayer) -> Path:
     try:
         return _keep_folder(file, temporary_folder() / file.relative_to(temporary_folder()).parts[0])
     except sqlite3.Error as error:
-        raise OSError(tr("Cannot write {path}: {cause}").format(path=_results_home(), cause=error)) from error
+        raise OSError(tr("Cannot write {path}: {cause}").format(path=results_home(), cause=error)) from error
 
 
 def keep_all_runs() -> list[Path]:

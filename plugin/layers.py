@@ -44,12 +44,18 @@ def is_plain_image(layer: QgsRasterLayer) -> bool:
     return bool(layer.extent() == QgsRectangle(0, -layer.height(), layer.width(), 0))
 
 
+def is_web(layer: QgsRasterLayer) -> bool:
+    return layer.providerType() in ("wms", "arcgismapserver")
+
+
 def is_on_earth(layer: QgsMapLayer) -> bool:
     return bool(layer.crs().isValid() and layer.crs().ellipsoidAcronym())
 
 
 def holds_candidates(layer: QgsMapLayer | None) -> bool:
-    return isinstance(layer, QgsVectorLayer) and layer.fields().lookupField("confidence") >= 0
+    if not isinstance(layer, QgsVectorLayer) or layer.fields().lookupField("confidence") < 0:
+        return False
+    return uri_parts(layer).get("layerName") not in ("waypoints", "gone")  # those are copies of candidates
 
 
 def likeliest_candidates(*preferred: QgsMapLayer | None) -> QgsVectorLayer | None:
@@ -76,3 +82,11 @@ def value(feature: QgsFeature, name: str) -> Any:
     column = feature.fields().lookupField(name)
     held = feature.attribute(column) if column >= 0 else None
     return held if isinstance(held, (str, int, float)) else None
+
+
+def number_in(feature: QgsFeature, name: str) -> float | None:
+    """Also where the field is text, as every field of a CSV is, and a GeoJSON's that was empty."""
+    try:
+        return float(value(feature, name))
+    except (TypeError, ValueError):
+        return None

@@ -1,4 +1,4 @@
-"""The plugin: its provider, menu and toolbar."""
+"""The plugin: its provider, menu, toolbar and docks."""
 
 from __future__ import annotations
 
@@ -6,23 +6,27 @@ import re
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsApplication, QgsProject, QgsRasterLayer
+from qgis.core import Qgis, QgsApplication, QgsMapLayer, QgsProject
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QAction
 
 from ..processing_provider.provider import Provider
-from . import environment, tasks
-from .layers import likeliest_candidates
+from . import environment, keeping, runs, tasks
+from .layers import holds_candidates
 from .resources import icon, tr
 
 MENU = "&Bathyscope"
+WATERFALL_HEIGHT_PX = 360
 
 
 class Plugin:
+    """The docks are made, and their modules imported, on first use, so that QGIS starts no slower."""
+
     def __init__(self, iface: Any) -> None:
         self.iface = iface
         self.provider: Provider | None = None
-        self.panel: Any = None
+        self.dock: Any = None
+        self.waterfall: Any = None
         self.actions: list[Any] = []
 
     def initProcessing(self) -> None:
@@ -34,65 +38,101 @@ class Plugin:
         self.initProcessing()
         tasks.keep_dialogs_during_runs()
         entries = (
-            (tr("Detect objects…"), "icon", lambda: self.open_dialog("detect")),
-            (tr("Review candidates"), "review", self.open_panel),
-            (tr("Plan the follow-up…"), None, lambda: self.open_dialog("followup")),
+            (tr("Search imagery"), "icon", self.open_search),
+            (tr("Review candidates"), "review", self.open_review),
+            (tr("Hand over"), None, self.open_handover),
+            (tr("Waterfall"), None, self.open_waterfall),
             (tr("Open the demo"), None, self.open_demo),
-            (tr("Set up the engine…"), None, lambda: self.open_dialog("setup")),
+            (tr("Set up the engine…"), None, lambda: tasks.ask("setup", {})),
         )
-        for title, picture, slot in entries:
+        for title, picture, command in entries:
             action = QAction(title, self.iface.mainWindow())
-            action.triggered.connect(slot)
+            action.triggered.connect(lambda _=False, command=command: command())
             self.iface.addPluginToMenu(MENU, action)
             self.actions.append(action)
             if picture:
                 action.setIcon(icon(picture))
                 self.iface.addToolBarIcon(action)
+        QgsProject.instance().writeProject.connect(self._keep_temporary_results)
+        runs.events.shown.connect(self._offer_for_review)
 
     def unload(self) -> None:
         tasks.abandon_all()
+        if self.actions:
+            QgsProject.instance().writeProject.disconnect(self._keep_temporary_results)
+            runs.events.shown.disconnect(self._offer_for_review)
         for action in self.actions:
             self.iface.removePluginMenu(MENU, action)
             self.iface.removeToolBarIcon(action)
-        if self.panel is not None:
-            self.panel.show_layer(None)
-            self.iface.removeDockWidget(self.panel)
-            self.panel.deleteLater()
+            action.deleteLater()
+        for dock in filter(None, (self.waterfall, self.dock)):
+            dock.close_down()
+            self.iface.removeDockWidget(dock)
+            dock.deleteLater()
         QgsApplication.processingRegistry().removeProvider(self.provider)
 
-    def _ready(self) -> bool:
-        if not environment.is_set_up():
-            self.open_dialog("setup")
-        return environment.is_set_up()
+    def _keep_temporary_results(self, _: Any) -> None:
+        """QGIS announces that it writes the project before it writes down where each layer is."""
+        try:
+            folders = keeping.keep_all_runs()
+        except OSError as error:
+            tasks.tell(self.iface, str(error), Qgis.MessageLevel.Critical)
+            return
+        for folder in folders:
+            tasks.tell(self.iface, tr("A temporary result is now kept in {path}").format(path=folder))
 
-    def open_dialog(self, name: str) -> None:
-        layers = [self.iface.activeLayer(), *QgsProject.instance().layerTreeRoot().checkedLayers()]
-        raster = next((layer for layer in layers if isinstance(layer, QgsRasterLayer)), None)
-        candidates = likeliest_candidates(self.iface.activeLayer(), self.panel and self.panel.layers.currentLayer())
-        given = {"detect": {"INPUT": raster}, "followup": {"CANDIDATES": candidates}}.get(name, {})
-        if name == "setup" or self._ready():
-            tasks.ask(name, {k: v for k, v in given.items() if v is not None})
+    def _offer_for_review(self, layer: QgsMapLayer) -> None:
+        if self.dock is not None and self.dock.isVisible() and holds_candidates(layer):
+            self.dock.offer_for_review(layer)
+
+    def _the_dock(self) -> Any:
+        from .dock import Dock
+
+        if self.dock is None:
+            self.dock = Dock(self.iface)
+            self.dock.workspace.waterfall_wanted.connect(self.open_waterfall)
+            self.iface.addTabifiedDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
+            self.iface.mainWindow().resizeDocks([self.dock], [self.dock.wanted_width()], Qt.Orientation.Horizontal)
+        return self.dock
+
+    def open_search(self) -> None:
+        from .pages.search import SearchPage
+
+        self._the_dock().open_page(SearchPage)
+
+    def open_review(self) -> None:
+        self._the_dock().review(self.iface.activeLayer())
+
+    def open_handover(self) -> None:
+        from .pages.handover import HandOverPage
+
+        self.open_review()
+        self.dock.open_page(HandOverPage)
+
+    def open_waterfall(self, source: str = "") -> None:
+        from .waterfall.dock import WaterfallDock
+
+        if self._the_dock().workspace.decisions is None:
+            self.open_review()
+        if self.waterfall is None:
+            self.waterfall = WaterfallDock(self.dock.workspace)
+            self.iface.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self.waterfall)
+            self.iface.mainWindow().resizeDocks([self.waterfall], [WATERFALL_HEIGHT_PX], Qt.Orientation.Vertical)
+        self.waterfall.setUserVisible(True)
+        self.waterfall.show_source(source)
 
     def open_demo(self) -> None:
-        if self._ready():
-            self.iface.messageBar().pushInfo("Bathyscope", tr("Making the demo. It opens in a few seconds."))
-            parameters = {"OUTPUT": str(environment.home() / "demo"), "OVERWRITE": True}
-            tasks.start(self.iface, "demo", parameters, lambda results: self._open_project(Path(results["PROJECT"])))
+        if not environment.is_set_up():
+            self.open_search()  # which says what is missing
+            return
+        tasks.tell(self.iface, tr("Making the demo. It opens in a few seconds."))
+        parameters = {"OUTPUT": str(environment.home() / "demo"), "OVERWRITE": True}
+        tasks.start(self.iface, "demo", parameters, lambda results: self._open_project(Path(results["PROJECT"])))
 
     def _open_project(self, path: Path) -> None:
         """Stamped with this version of QGIS, which otherwise warns that the new project is an old one."""
         path.write_bytes(re.sub(rb'(?<=<qgis version=")[^"]*', Qgis.version().encode(), path.read_bytes(), count=1))
         self.iface.addProject(str(path))
-        names = {"Discs": tr("Discs"), "Wrecks": tr("Wrecks"), "Side-scan (simulated)": tr("Side-scan (simulated)")}
         for layer in QgsProject.instance().mapLayers().values():
-            layer.setName(names.get(layer.name()) or tr(layer.name()))
+            layer.setName(tr(layer.name()))
         QgsProject.instance().setDirty(False)
-
-    def open_panel(self) -> None:
-        from .review.panel import Panel
-
-        if self.panel is None:
-            self.panel = Panel(self.iface)
-            self.iface.addTabifiedDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.panel)
-        self.panel.setUserVisible(True)
-        self.panel.take_active_layer()

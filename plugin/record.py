@@ -59,26 +59,42 @@ class Record:
                 return path.resolve()
         return None
 
-    def imagery(self, source: str | None) -> Path | None:
-        """The raster that a candidate's pixel box refers to."""
-        return self._find(self.inputs.get(source or ""))
+    def is_recording(self, source: str | None) -> bool:
+        return bool((self.inputs.get(source or "", {}).get("sensor") or {}).get("kind") == "side-scan")
 
     def recording(self, source: str | None) -> Path | None:
-        """The side-scan recording that this raster was drawn from."""
-        return self._find(self.inputs.get(source or "", {}).get("recording"))
+        """The file of a source that is a side-scan recording."""
+        return self._find(self.inputs[source or ""]) if self.is_recording(source) else None
+
+    def imagery(self, source: str | None) -> Path | None:
+        """The raster that shows a source. All the recordings of a search share one mosaic, beside the result."""
+        entry = self.inputs.get(source or "", {})
+        if self.is_recording(source):
+            return self._find({"path": entry["picture"]}) if "picture" in entry else None
+        return self._find(entry)
+
+    def accuracy_m(self, source: str | None) -> float | None:
+        """Of the source's positions, or of the worst of all sources if it is not known."""
+        entries = [self.inputs[source]] if source in self.inputs else self.inputs.values()
+        recorded = [entry["accuracy_m"] for entry in entries if entry.get("accuracy_m")]
+        return self.settings.get("accuracy") or max(recorded, default=None)
+
+    def classes(self) -> list[str]:
+        """Of the model that searched."""
+        return [name for name in self._facts.get("model", {}).get("classes", ()) if name]
 
     def source_of(self, path: Path | None) -> str | None:
-        """The name that candidates give to the raster or recording in this file."""
-        for source in self.inputs if path is not None else ():
-            if path in (self.imagery(source), self.recording(source)):
-                return source
-        return None
+        """The name that candidates give to the raster in this file."""
+        return next((source for source in self.inputs if path is not None and path == self.imagery(source)), None)
 
     def write_to_copy(self, copy: Path, project_folder: Path) -> None:
         """Give a copy of the result relative paths to the files in the project's folder, so all can move together."""
-        entries = [*self.inputs.values(), *(entry.get("recording") for entry in self.inputs.values())]
-        for entry in entries:
-            if (path := self._find(entry)) is not None and project_folder in path.parents:
+        for entry in self.inputs.values():
+            if (path := self._find(entry)) is None:
+                continue
+            if self._result.parent in path.parents:  # it was copied along, and lies beside the copy as it did before
+                entry["path"] = path.relative_to(self._result.parent).as_posix()
+            elif project_folder in path.parents:
                 entry["path"] = Path(os.path.relpath(path, copy.parent)).as_posix()
         text = json.dumps(self._facts)
         if copy.suffix.lower() != ".gpkg":

@@ -13,12 +13,15 @@ from qgis.core import (
     QgsMapLayer,
     QgsProject,
     QgsRasterLayer,
+    QgsRectangle,
     QgsVectorLayer,
 )
+from qgis.gui import QgsMapCanvas
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from .declarations import LAYER_MARK, SOURCE_VARIABLE
-from .layers import file_of, open_raster, uri_parts
+from .layers import file_of, is_on_earth, is_plain_image, open_raster, uri_parts
+from .record import Record
 
 # Custom properties, which are saved with the project.
 IS_OURS = "bathyscope/run"
@@ -27,6 +30,7 @@ NAME_BEFORE_RUN = "bathyscope/name"
 # The roles of the layers that are reused: one shows whichever picture is in hand, and one its explanation.
 IMAGERY = "imagery"
 EXPLANATION = "explanation"
+MOST_RASTERS_ADDED = 12
 
 
 @dataclass(frozen=True)
@@ -151,6 +155,37 @@ def show_picture(beside: QgsMapLayer, path: Path, title: str, role: str) -> QgsR
     at_the_bottom = node is None or (role == IMAGERY and group.customProperty(IS_OURS))
     _adopt(picture, group, -1 if at_the_bottom else group.children().index(node) + 1)
     return picture
+
+
+def candidates_in(file: Path) -> QgsVectorLayer | None:
+    """The project's layer on that result."""
+    return _loaded(Member(f"{file}{LAYER_MARK}candidates", ""))
+
+
+def add_imagery(result: QgsVectorLayer) -> None:
+    """Put the rasters that were searched under their result, where they are few, on the map, and not loaded yet."""
+    record = Record(file_of(result))
+    paths = {path for source in record.inputs if (path := record.imagery(source)) is not None}
+    group = QgsProject.instance().layerTreeRoot().findLayer(result).parent()
+    for path in sorted(paths) if len(paths) <= MOST_RASTERS_ADDED else ():
+        if _loaded(Member(str(path), "")) is None:
+            raster = open_raster(path, path.stem)
+            if raster.isValid() and (not is_plain_image(raster) or (len(paths) == 1 and not is_on_earth(result))):
+                _adopt(raster, group, -1)
+
+
+def zoom_to_run(canvas: QgsMapCanvas, result: QgsVectorLayer) -> None:
+    """To all that was searched."""
+    project = QgsProject.instance()
+    if not project.crs().isValid() and result.crs().isValid():
+        project.setCrs(result.crs())
+    extent, settings = QgsRectangle(), canvas.mapSettings()
+    for node in project.layerTreeRoot().findLayer(result).parent().findLayers():
+        if node.layer() is not None and node.layer().customProperty(IS_OURS):
+            extent.combineExtentWith(settings.layerExtentToOutputExtent(node.layer(), node.layer().extent()))
+    if not extent.isEmpty():
+        canvas.setExtent(extent.scaled(1.05))
+        canvas.refresh()
 
 
 def _refresh(run: Run, show_now: bool) -> None:

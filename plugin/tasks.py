@@ -29,11 +29,12 @@ def tell(iface: QgisInterface, text: str, level: Qgis.MessageLevel = Qgis.Messag
     iface.messageBar().pushMessage("Bathyscope", escape(text), level)
 
 
-def ask(name: str, parameters: dict[str, Any]) -> None:
-    """Open the algorithm's dialog, and return at once."""
+def ask(name: str, parameters: dict[str, Any]) -> Any:
+    """Open the algorithm's dialog, and return it at once."""
     dialog = processing.createAlgorithmDialog(f"bathyscope:{name}", parameters)
     _dialogs[:] = [*(other for other in _dialogs if not sip.isdeleted(other)), dialog]
     dialog.show()
+    return dialog
 
 
 def outlive_python(held: Any) -> None:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import json
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -12,16 +14,20 @@ from qgis.core import (
     QgsProcessingOutputHtml,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
+    QgsProcessingParameterString,
 )
 
-from ..plugin import engine
+from ..plugin import engine, models
 from ..plugin.declarations import Job
+from ..plugin.layers import is_in_temporary_folder
 from ..plugin.resources import tr
 from .base import Algorithm
+from .library import add_to_library, writes_a_model
 from .outputs import Outputs, check_for_unsaved_edits
 from .parameters import define, has_tick_boxes
 from .values import Values
 
+LIBRARY_NAME = "LIBRARY_NAME"
 IMPLIED = ("extent_crs",)  # an extent of QGIS carries its own
 CHECKED_BY_ENGINE = ("raster", "dataset", "truth", "vector", "choice")
 
@@ -34,7 +40,8 @@ class JobAlgorithm(Algorithm):
         # Processing replaces files, as its dialog has asked already. It does not ask about a folder.
         can_overwrite = any(parameter.name == "overwrite" for parameter in job.parameters)
         writes_a_folder = any(parameter.kind == "output_folder" for parameter in job.parameters)
-        self._overwrites = can_overwrite and not writes_a_folder
+        self._is_a_question = not any(parameter.kind.startswith("output") for parameter in job.parameters)
+        self._overwrites = can_overwrite and not writes_a_folder and not self._is_a_question
 
     def createInstance(self) -> JobAlgorithm:
         return JobAlgorithm(self._job, self._group)
@@ -44,6 +51,12 @@ class JobAlgorithm(Algorithm):
             if parameter.name not in IMPLIED and not (parameter.name == "overwrite" and self._overwrites):
                 for definition in define(parameter):
                     self.addParameter(definition)
+        if writes_a_model(self._job):
+            name = QgsProcessingParameterString(LIBRARY_NAME, tr("Name in the model library"), optional=True)
+            name.setHelp(tr("A model that is not saved to a file goes to the library. Default: its input's name."))
+            self.addParameter(name)
+        if self._is_a_question:
+            self.addOutput(QgsProcessingOutputString("DETAILS", tr("The answer as JSON")))
         for name in self._job.figures:
             self.addOutput(QgsProcessingOutputNumber(name.upper(), name))
         if self._job.extra and self._job.name != "gradcam":
@@ -91,5 +104,13 @@ class JobAlgorithm(Algorithm):
         outputs.publish(result, at_once=bool(incomplete))
         if incomplete:
             raise QgsProcessingException(f"{incomplete}\n{result['message']}")
+        if self._is_a_question:
+            result["details"] = json.dumps(result)
+        if "models" in result:
+            models.remember(result["models"])
+        if writes_a_model(self._job):
+            name = self.parameterAsString(parameters, LIBRARY_NAME, context)
+            if name or is_in_temporary_folder(Path(result["output"])):
+                add_to_library(result["output"], name or values.input_name, feedback)
         reported = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
         return {name: value for name, value in {**reported, **outputs.values()}.items() if value is not None}

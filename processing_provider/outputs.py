@@ -131,6 +131,8 @@ class Outputs:
         """What belongs with the main layer: the boat's track, the area searched, and the pictures under both."""
         members = []
         coverage = result.get("coverage")
+        if result.get("gone"):
+            members.append(runs.Member(result["gone"], tr("Gone since the earlier search")))
         if track_file := (result.get("track") or "").partition(LAYER_MARK)[0]:
             members.append(runs.Member(f"{track_file}{LAYER_MARK}track", tr("Track")))
             coverage = coverage or f"{track_file}{LAYER_MARK}coverage"
@@ -143,7 +145,7 @@ class Outputs:
 
     def publish(self, result: dict[str, Any], at_once: bool) -> None:
         """Bring open layers up to date, and have new ones loaded: by Processing, or `at_once` if the run fails."""
-        asked = self._asked_for()
+        asked = self._asked_for() if result.get("lines") != 0 else []  # an empty plan is not worth a layer
         is_search = any(parameter.positional and parameter.kind == "raster" for parameter in self._job.parameters)
         name = self._input_name or Path(next(iter(self.paths.values()), "")).stem
         run = runs.Run(

@@ -14,7 +14,7 @@ from qgis.core import (
 )
 
 from ..plugin.declarations import VECTOR_ENDINGS, Parameter
-from ..plugin.models import model_names, purpose
+from ..plugin.models import model_names, purposes
 from ..plugin.resources import tr
 
 # A widget takes one kind of value. Where a setting takes several kinds, companions with these endings follow it.
@@ -117,7 +117,7 @@ def _definition(parameter: Parameter, name: str, label: str) -> QgsProcessingPar
 def _help(parameter: Parameter) -> str:
     if parameter.kind != "model":
         return tr(parameter.help)
-    return "\n".join([tr(parameter.help), *(f"{name}: {purpose(name)}" for name in model_names())])
+    return "\n".join([tr(parameter.help), *(f"{name}: {finds}" for name, finds in purposes().items() if finds)])
 
 
 def _companions(parameter: Parameter, name: str, label: str) -> list[QgsProcessingParameterDefinition]:

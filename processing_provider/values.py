@@ -24,7 +24,7 @@ from qgis.PyQt.QtCore import QVariant
 
 from ..plugin import engine
 from ..plugin.declarations import JOBS, LAYER_MARK, Job, Parameter
-from ..plugin.layers import WGS84, file_of, is_plain_image
+from ..plugin.layers import WGS84, file_of, is_plain_image, is_web
 from ..plugin.resources import tr
 from . import sources, web
 from .parameters import FILE, FOLDER, MORE, has_tick_boxes
@@ -174,7 +174,7 @@ class Values:
         if not layer.isValid() or os.path.isfile(layer.source()):  # noqa: PTH113
             return str(layer.source())
         raster = sources.DetachedRaster.of(layer, self._context.transformContext())
-        return self._web_request(raster) if web.is_web(layer) else raster
+        return self._web_request(raster) if is_web(layer) else raster
 
     def _web_request(self, raster: sources.DetachedRaster) -> web.WebRequest:
         """For the extent, or else the mask, or else the surroundings of each label."""

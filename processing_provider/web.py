@@ -16,7 +16,6 @@ from qgis.core import (
     QgsProcessingException,
     QgsProcessingFeedback,
     QgsRasterBlockFeedback,
-    QgsRasterLayer,
     QgsRectangle,
 )
 from qgis.PyQt.QtCore import Qt
@@ -98,10 +97,6 @@ class _Lattice:
             self._west + window.right * self.step,
             self._north - window.top * self.step,
         )
-
-
-def is_web(layer: QgsRasterLayer) -> bool:
-    return layer.providerType() in ("wms", "arcgismapserver")
 
 
 def _resolution(raster: DetachedRaster, near: QgsPointXY, gsd_m: float | None) -> float:

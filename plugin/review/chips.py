@@ -1,98 +1,110 @@
-"""Small pictures of candidates, rendered in the background and only for what is on the screen."""
+"""Pictures of candidates, rendered in the background and only for what is on the screen."""
 
 from __future__ import annotations
 
 from collections import OrderedDict, deque
-from typing import Any
 
-from qgis.core import (
-    QgsMapRendererSequentialJob,
-    QgsMapSettings,
-    QgsProject,
-    QgsRasterLayer,
-    QgsRectangle,
-    QgsVectorLayer,
-)
-from qgis.PyQt.QtCore import QObject, QRectF, QSize, QTimer, pyqtSignal
-from qgis.PyQt.QtGui import QColor, QPainter, QPixmap
+from qgis.core import QgsGeometry, QgsMapRendererSequentialJob, QgsMapSettings, QgsProject, QgsRectangle
+from qgis.PyQt.QtCore import QObject, QSize, QTimer, pyqtSignal
+from qgis.PyQt.QtGui import QColor, QPainter, QPixmap, QPolygonF, QTransform
 
-from .imagery import Imagery, pixel_box, value
+from .decisions import Decisions
+from .ground import middle
+from .views import View
 
-CHIP_PX = 128
-KEPT, WAITING, AT_ONCE = 1500, 120, 2
+CHIP_PX = 84
+SURROUNDINGS = 2.2  # the side of a chip, in sizes of its object
+KEPT = 1500
+WAITING = 200  # what was scrolled past drops out
+AT_ONCE = 2
+BACKGROUND = QColor(40, 40, 40)
+OUTLINE = QColor(255, 0, 170)
+
+
+def render_job(view: View, extent: QgsRectangle, size: QSize) -> QgsMapRendererSequentialJob:
+    """Not yet started. Keep the view for as long as the job, since it holds the raster."""
+    settings = QgsMapSettings()
+    settings.setDestinationCrs(view.crs)
+    settings.setTransformContext(QgsProject.instance().transformContext())
+    settings.setLayers(view.rasters())
+    settings.setOutputSize(size)
+    settings.setBackgroundColor(BACKGROUND)
+    settings.setExtent(extent)
+    return QgsMapRendererSequentialJob(settings)
+
+
+def to_screen(extent: QgsRectangle, width_px: float) -> QTransform:
+    """From a view's coordinates to the pixels of a picture of that extent."""
+    scale = width_px / extent.width()
+    return QTransform(scale, 0, 0, -scale, -scale * extent.xMinimum(), scale * extent.yMaximum())
+
+
+def as_polygon(outline: QgsGeometry) -> QPolygonF:
+    return QPolygonF([vertex.toQPointF() for vertex in outline.vertices()])
 
 
 class Chips(QObject):
     ready = pyqtSignal()
 
-    def __init__(self, layer: QgsVectorLayer) -> None:
+    def __init__(self, decisions: Decisions) -> None:
         super().__init__()
-        self._layer, self.imagery = layer, Imagery(layer)
+        self._decisions = decisions
         self._done: OrderedDict[int, QPixmap] = OrderedDict()
-        self._waiting: deque[int] = deque(maxlen=WAITING)  # what was scrolled past drops out
-        self._jobs: dict[int, tuple[Any, ...]] = {}
+        self._waiting: deque[int] = deque(maxlen=WAITING)
+        self._jobs: dict[int, tuple[QgsMapRendererSequentialJob, View]] = {}
         self._timer = QTimer(self)
         self._timer.setSingleShot(True)
         self._timer.timeout.connect(self._go_on)
 
-    def get(self, identity: int) -> QPixmap | None:
-        if identity in self._done:
-            self._done.move_to_end(identity)
-            return self._done[identity]
-        if identity not in self._jobs and identity not in self._waiting:
-            self._waiting.append(identity)
-            self._timer.start(0)
+    def get(self, feature_id: int) -> QPixmap | None:
+        """None while it is being made."""
+        if feature_id in self._done:
+            self._done.move_to_end(feature_id)
+            return self._done[feature_id]
+        if feature_id not in self._jobs and feature_id not in self._waiting:
+            self._waiting.append(feature_id)
+            self._timer.start()
         return None
+
+    def forget(self, feature_id: int) -> None:
+        self._done.pop(feature_id, None)
+        if feature_id in self._jobs:
+            self._jobs[feature_id][0].cancel()
+            del self._jobs[feature_id]
 
     def stop(self) -> None:
         self._waiting.clear()
-        for job, *_ in self._jobs.values():
-            job.cancel()
-        self._jobs.clear()
+        for feature_id in list(self._jobs):
+            self.forget(feature_id)
         self._timer.stop()
 
     def _go_on(self) -> None:
-        for identity in [identity for identity, (job, *_) in self._jobs.items() if not job.isActive()]:
-            self._finish(identity)
+        for feature_id in [key for key, (job, _) in self._jobs.items() if not job.isActive()]:
+            self._finish(feature_id)
         while self._waiting and len(self._jobs) < AT_ONCE:
-            self._start(self._waiting.pop())
+            self._start(self._waiting.popleft())
 
-    def _start(self, identity: int) -> None:
-        feature = self._layer.getFeature(identity)
-        raster, settings = self.imagery.raster(value(feature, "source")), QgsMapSettings()
-        box = pixel_box(feature, raster)
-        if box is None:
-            box = feature.geometry().boundingBox()
-            settings.setDestinationCrs(self._layer.crs())
-            settings.setTransformContext(QgsProject.instance().transformContext())
-        shown = [
-            layer
-            for layer in QgsProject.instance().layerTreeRoot().checkedLayers()
-            if isinstance(layer, QgsRasterLayer)
-        ]
-        metre = 1e-5 if settings.destinationCrs().isGeographic() else 1.0
-        half = 1.25 * (max(box.width(), box.height()) or float(value(feature, "length_m") or 10) * metre)
-        settings.setLayers(shown if raster is None else [raster])
-        settings.setOutputSize(QSize(CHIP_PX, CHIP_PX))
-        settings.setBackgroundColor(QColor(40, 40, 40))
-        settings.setExtent(QgsRectangle.fromCenterAndSize(box.center(), 2 * half, 2 * half))
-        job = QgsMapRendererSequentialJob(settings)
-        job.finished.connect(lambda: self._timer.start(0))
-        self._jobs[identity] = (job, box.width() / half / 2, box.height() / half / 2, raster)
+    def _start(self, feature_id: int) -> None:
+        view = self._decisions.imagery.view(self._decisions.layer.getFeature(feature_id))
+        if view.outline().isNull():
+            self._done[feature_id] = QPixmap()
+            return
+        side = SURROUNDINGS * view.size()
+        extent = QgsRectangle.fromCenterAndSize(middle(view.outline()), side, side)
+        job = render_job(view, extent, QSize(CHIP_PX, CHIP_PX))
+        job.finished.connect(self._timer.start)
+        self._jobs[feature_id] = (job, view)
         job.start()
 
-    def _finish(self, identity: int) -> None:
-        job, width, height, _ = self._jobs.pop(identity)
+    def _finish(self, feature_id: int) -> None:
+        job, view = self._jobs.pop(feature_id)
         picture = QPixmap.fromImage(job.renderedImage())
         painter = QPainter(picture)
-        painter.setPen(QColor(255, 0, 170, 150))
-        painter.drawRect(
-            QRectF(*(CHIP_PX * side for side in ((1 - width) / 2, (1 - height) / 2, width, height))).adjusted(
-                -2, -2, 2, 2
-            )
-        )
+        painter.setOpacity(0.6)
+        painter.setPen(OUTLINE)
+        painter.drawPolygon(to_screen(job.mapSettings().extent(), CHIP_PX).map(as_polygon(view.outline())))
         painter.end()
-        self._done[identity] = picture
+        self._done[feature_id] = picture
         if len(self._done) > KEPT:
             self._done.popitem(last=False)
         self.ready.emit()

@@ -1,15 +1,21 @@
-"""The candidates of a layer, and decisions on them, each written to the file at once."""
+"""The candidates of a layer, and changes to them. Each is written to the file at once, and can be undone."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
+from statistics import mode
 from typing import Any
 
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsVectorLayer, QgsVectorLayerUtils
 
+from ..layers import number_in, value
 from ..resources import tr
+from .views import Imagery
 
-SHOWN = ("name", "label", "confidence", "status", "note")
+TEXT_FIELDS = ("name", "label", "status", "note", "change")
 # As a memory layer's source, because Qt 5 and Qt 6 name the type of a field differently.
 WRITTEN = "None?field=label:string(254)&field=status:string(254)&field=note:string(254)"
 
@@ -18,7 +24,7 @@ class NotSaved(Exception):
     """The layer refused a change."""
 
 
-@dataclass
+@dataclass(eq=False)
 class Candidate:
     id: int
     name: str
@@ -26,108 +32,163 @@ class Candidate:
     confidence: float | None
     status: str
     note: str
+    change: str  # since an earlier search: new, still_there, or empty
+
+    @classmethod
+    def of(cls, feature: QgsFeature) -> Candidate:
+        name, label, status, note, change = (value(feature, name) for name in TEXT_FIELDS)
+        return cls(
+            id=feature.id(),
+            name=str(name or feature.id()),
+            label=str(label or ""),
+            confidence=number_in(feature, "confidence"),
+            status=str(status or "").strip().lower() or "new",
+            note=str(note or ""),
+            change=str(change or ""),
+        )
 
 
-def _candidate(feature: QgsFeature, columns: list[int]) -> Candidate:
-    values = [*feature.attributes(), None]  # a missing field has the index -1
-    name, label, confidence, status, note = (values[column] for column in columns)
-    known = isinstance(confidence, (int, float))
-    return Candidate(
-        feature.id(),
-        str(name or feature.id()),
-        str(label or ""),
-        confidence if known else None,
-        str(status or "new").strip().lower(),
-        str(note or ""),
-    )
+@dataclass
+class _Step:
+    """How to take back one action."""
+
+    names: dict[int, str]  # of its candidates, by feature id
+    values: dict[int, dict[str, Any]] = field(default_factory=dict)
+    geometries: dict[int, QgsGeometry] = field(default_factory=dict)
+    was_added: bool = False
 
 
 class Decisions:
     def __init__(self, layer: QgsVectorLayer) -> None:
-        self.layer, self.writing = layer, False
-        self._undo: list[tuple[str, list[tuple[Candidate, Any]]]] = []
+        self.layer = layer
+        self.is_writing = False
+        self._steps: list[_Step] = []
+        self.read()
+
+    def read(self) -> None:
+        """Again after anything else has changed the layer. What can be undone stays, as feature ids do."""
         request = QgsFeatureRequest().setFlags(QgsFeatureRequest.Flag.NoGeometry)
-        columns = self._columns()
-        self.candidates = [
-            _candidate(f, columns)
-            for f in layer.getFeatures(request.setSubsetOfAttributes([c for c in columns if c >= 0]))
-        ]
+        request.setSubsetOfAttributes([*TEXT_FIELDS, "confidence"], self.layer.fields())
+        self.by_id = {feature.id(): Candidate.of(feature) for feature in self.layer.getFeatures(request)}
+        self.imagery = Imagery(self.layer)
 
-    def _columns(self) -> list[int]:
-        return [self.layer.fields().lookupField(name) for name in SHOWN]
+    @property
+    def candidates(self) -> list[Candidate]:
+        return list(self.by_id.values())
 
-    def _written(self, write: Any) -> None:
+    def labels(self) -> list[str]:
+        return sorted({candidate.label for candidate in self.by_id.values()} | {*self.imagery.record.classes()})
+
+    def usual_label(self) -> str:
+        """The commonest, or else the model's first."""
+        labels = [candidate.label for candidate in self.by_id.values()]
+        return mode(labels or self.imagery.record.classes() or [""])
+
+    def _rows(self, ids: list[int]) -> dict[int, QgsFeature]:
+        features = self.layer.dataProvider().getFeatures(QgsFeatureRequest().setFilterFids(ids))
+        return {feature.id(): feature for feature in features}
+
+    def _unchanged_rows(self, names: dict[int, str]) -> dict[int, QgsFeature]:
+        """Those that the file still holds under the same feature id, which another program may have given away."""
+        rows = self._rows(list(names))
+        return {key: row for key, row in rows.items() if Candidate.of(row).name == names[key]}
+
+    @contextmanager
+    def _writing(self) -> Iterator[Any]:
         """Straight to the file, past any edit session, so that a crash loses nothing."""
-        provider, self.writing = self.layer.dataProvider(), True
+        if self.layer.isModified():
+            raise NotSaved(tr("The layer has unsaved edits. Save or discard them first."))
+        provider = self.layer.dataProvider()
+        self.is_writing = True
         try:
-            if self.layer.isModified():
-                raise NotSaved(tr("The layer has unsaved edits. Save or discard them first."))
-            missing = [
-                field
-                for field in QgsVectorLayer(WRITTEN, "", "memory").fields()
-                if provider.fields().lookupField(field.name()) < 0
-            ]
-            if missing and provider.addAttributes(missing):
+            needed = QgsVectorLayer(WRITTEN, "", "memory").fields()
+            if missing := [one for one in needed if provider.fields().lookupField(one.name()) < 0]:
+                self._check(provider.addAttributes(missing))
                 self.layer.updateFields()
-            if provider.fields().lookupField("status") < 0 or not write(provider):
-                raise NotSaved(
-                    tr("The decision was NOT saved: the file is read-only, locked or full.")
-                    + " "
-                    + " ".join(provider.errors()[-1:])
-                )
+            yield provider
         finally:
-            self.writing = False
-        self.layer.triggerRepaint()
+            self.is_writing = False
+            self.layer.triggerRepaint()
 
-    def _change(self, field: str, values: list[tuple[Candidate, Any]]) -> None:
-        self._written(
-            lambda provider: provider.changeAttributeValues(
-                {one.id: {provider.fields().lookupField(field): value or None} for one, value in values}
-            )
-        )
-        for candidate, value in values:
-            setattr(candidate, field, value)
+    def _check(self, succeeded: bool) -> None:
+        if not succeeded:
+            text = tr("The decision was NOT saved: the file is read-only, locked or full.")
+            raise NotSaved(" ".join([text, *self.layer.dataProvider().errors()[-1:]]))
 
-    def decide(self, candidates: list[Candidate], field: str, value: str) -> None:
-        before = [(candidate, getattr(candidate, field)) for candidate in candidates]
-        self._change(field, [(candidate, value) for candidate in candidates])
-        # A note is saved at each key, and undone as a whole.
-        if (
-            field != "note"
-            or not self._undo
-            or self._undo[-1][0] != field
-            or self._undo[-1][1][0][0] is not candidates[0]
-        ):
-            self._undo.append((field, before))
+    def _store(self, values: dict[int, dict[str, Any]], geometries: dict[int, QgsGeometry]) -> None:
+        with self._writing() as provider:
+            column = provider.fields().lookupField
+            by_column = {
+                key: {column(name): held for name, held in row.items() if column(name) >= 0}
+                for key, row in values.items()
+            }
+            if geometries:
+                self._check(provider.changeFeatures(by_column, geometries))
+            else:
+                self._check(provider.changeAttributeValues(by_column))
+        for key, row in self._rows(list(values)).items():
+            if key in self.by_id:
+                vars(self.by_id[key]).update(vars(Candidate.of(row)))
+
+    def change(self, candidates: list[Candidate], values: dict[str, Any], geometry: QgsGeometry | None = None) -> None:
+        """Give them all these values, and this outline if there is one, as one step to undo."""
+        names = {candidate.id: candidate.name for candidate in candidates}
+        rows = self._unchanged_rows(names)
+        if len(rows) < len(names):
+            self.layer.reload()
+            raise NotSaved(tr("The decision was NOT saved: another program has changed the result. Look again."))
+        reshaped = list(rows) if geometry is not None and not geometry.isNull() else []
+        before = {key: {name: value(row, name) for name in values} for key, row in rows.items()}
+        step = _Step(names, before, {key: rows[key].geometry() for key in reshaped})
+        self._store(dict.fromkeys(rows, values), dict.fromkeys(reshaped, geometry))
+        if not self._continues_a_note(step):
+            self._steps.append(step)
+
+    def _continues_a_note(self, step: _Step) -> bool:
+        """A note is saved at each key, and undone as a whole."""
+        last_two = [*self._steps[-1:], step]
+        fields = {name for one in last_two for row in one.values.values() for name in row}
+        return bool(self._steps) and fields == {"note"} and bool(last_two[0].values) and last_two[0].names == step.names
 
     def add(self, geometry: QgsGeometry, values: dict[str, Any]) -> Candidate:
-        taken = {candidate.name for candidate in self.candidates}
-        name = next(name for number in range(1, len(taken) + 2) if (name := f"A{number:04d}") not in taken)
-        added = []
-
-        def write(provider: Any) -> bool:
+        taken = {candidate.name for candidate in self.by_id.values()}
+        name = next(name for number in count(1) if (name := f"A{number:04d}") not in taken)
+        with self._writing() as provider:
             feature = QgsFeature(self.layer.fields())
             feature.setGeometry(geometry)
-            for field, value in {**values, "name": name, "status": "confirmed"}.items():
-                if (column := self.layer.fields().lookupField(field)) >= 0:
-                    feature.setAttribute(column, value)
-            done, features = provider.addFeatures(QgsVectorLayerUtils.makeFeatureCompatible(feature, self.layer))
-            added.extend(features)
-            return bool(done and features)
+            for field_name, held in {**values, "name": name, "status": "confirmed"}.items():
+                if (column := self.layer.fields().lookupField(field_name)) >= 0:
+                    feature.setAttribute(column, held)
+            succeeded, added = provider.addFeatures(QgsVectorLayerUtils.makeFeatureCompatible(feature, self.layer))
+            self._check(succeeded and bool(added))
+        candidate = Candidate.of(added[0])
+        self.by_id[candidate.id] = candidate
+        self._steps.append(_Step({candidate.id: candidate.name}, was_added=True))
+        return candidate
 
-        self._written(write)
-        self.candidates.append(_candidate(added[0], self._columns()))
-        self._undo.append(("", [(self.candidates[-1], None)]))
-        return self.candidates[-1]
+    def measure_again(self, ids: list[int]) -> None:
+        """Make position and size follow outlines that were edited with QGIS's own tools."""
+        values = {}
+        for key, row in self._rows(ids).items():
+            view = self.imagery.view(row)
+            if view.can_edit and row.hasGeometry():
+                values[key] = view.fields_for(view.outline())
+        if values:
+            self._store(values, {})
 
-    def undo(self) -> Candidate | None:
-        """Returns the first candidate that it changed."""
-        if not self._undo:
-            return None
-        field, before = self._undo[-1]
-        if field:
-            self._change(field, before)
-        else:
-            self._written(lambda provider: provider.deleteFeatures([before[0][0].id]))
-            self.candidates.remove(before[0][0])
-        return self._undo.pop()[1][0][0]
+    def can_undo(self) -> bool:
+        return bool(self._steps)
+
+    def undo(self) -> list[Candidate]:
+        """Returns the candidates that it changed back."""
+        step = self._steps[-1]
+        ids = list(self._unchanged_rows(step.names))
+        if ids and step.was_added:
+            with self._writing() as provider:
+                self._check(provider.deleteFeatures(ids))
+            self.by_id.pop(ids[0], None)
+        elif ids:
+            geometries = {key: step.geometries[key] for key in ids if key in step.geometries}
+            self._store({key: step.values[key] for key in ids}, geometries)
+        self._steps.pop()
+        return [self.by_id[key] for key in ids if key in self.by_id]

@@ -2,14 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
-
 from qgis.PyQt.QtCore import Qt, pyqtSignal
-from qgis.PyQt.QtWidgets import QComboBox, QGridLayout, QLabel, QSlider, QWidget
+from qgis.PyQt.QtWidgets import QCheckBox, QLabel, QSlider, QVBoxLayout, QWidget
 
 from ..resources import tr
+from ..widgets import DropDown, StatusBoxes, row
+from ..words import percent
 from .decisions import Candidate
-from .grid import status_names
+
+
+def _confidence(candidate: Candidate) -> float:
+    """One that the user added has none, and counts as the surest."""
+    return 2.0 if candidate.confidence is None else candidate.confidence
 
 
 class Filters(QWidget):
@@ -17,62 +21,61 @@ class Filters(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.label, self.status, self.order = QComboBox(), QComboBox(), QComboBox()
-        self.slider, self.counts, self._lowest = QSlider(Qt.Orientation.Horizontal), QLabel(), QLabel()
-        self.slider.setRange(0, 100)
-        self.counts.setWordWrap(True)
-        for status, name in [(None, tr("Any status")), *status_names().items()]:
-            self.status.addItem(name, status)
+        self.statuses = StatusBoxes()
+        self.label = DropDown()
+        self.order = DropDown()
         orders = {
-            "": tr("Most confident"),
+            "strongest": tr("Most confident"),
             "weakest": tr("Least confident"),
             "label": tr("By class"),
             "status": tr("By status"),
         }
-        for key, name in orders.items():
-            self.order.addItem(name, key)
-        layout = QGridLayout(self)
+        self.order.offer([(title, key) for key, title in orders.items()])
+        self.slider = QSlider(Qt.Orientation.Horizontal)
+        self.slider.setRange(0, 100)
+        self.slider.setToolTip(tr("Lowest confidence"))
+        self.slider.setMaximumWidth(80)
+        self._lowest = QLabel()
+        self._lowest.setMinimumWidth(self.fontMetrics().horizontalAdvance("≥ 100%"))
+        self.only_new = QCheckBox(tr("Only what is new since the earlier search"))
+        layout = QVBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
-        for column, box in enumerate((self.label, self.status, self.order)):
-            layout.addWidget(box, 0, column)
+        layout.setSpacing(3)
+        layout.addLayout(row(self.label, self.order, self.slider, self._lowest))
+        layout.addWidget(self.statuses)
+        layout.addWidget(self.only_new)
+        for box in (self.label, self.order):
             box.currentIndexChanged.connect(self.changed)
-        layout.addWidget(self._lowest, 1, 0)
-        layout.addWidget(self.slider, 1, 1, 1, 2)
-        layout.addWidget(self.counts, 2, 0, 1, 3)
-        self.slider.valueChanged.connect(self.changed)
+        for signal in (self.slider.valueChanged, self.statuses.changed, self.only_new.toggled):
+            signal.connect(self.changed)
 
-    def offer_labels(self, labels: list[str]) -> None:
-        chosen = self.label.currentData()
-        self.label.blockSignals(True)
-        self.label.clear()
-        for label in (None, *labels):
-            self.label.addItem(tr("Any class") if label is None else label, label)
-        self.label.setCurrentIndex(max(0, self.label.findData(chosen)))
-        self.label.blockSignals(False)
+    def reset(self) -> None:
+        """A filter that was meant for one result must not hide the candidates of the next."""
+        self.blockSignals(True)
+        self.label.setCurrentIndex(0)
+        self.slider.setValue(0)
+        self.only_new.setChecked(False)
+        for box in self.statuses.boxes.values():
+            box.setChecked(True)
+        self.blockSignals(False)
+
+    def describe(self, candidates: list[Candidate]) -> None:
+        """Offer their classes, and count their statuses."""
+        labels = sorted({candidate.label for candidate in candidates})
+        self.label.offer([(tr("Any class"), None), *zip(labels, labels)])
+        self.statuses.show_counts([candidate.status for candidate in candidates])
+        self.only_new.setVisible(self.only_new.isChecked() or any(candidate.change for candidate in candidates))
+        self._lowest.setText(f"≥ {percent(self.slider.value() / 100)}")
 
     def apply(self, candidates: list[Candidate]) -> list[Candidate]:
-        label, status, order, lowest = (
-            self.label.currentData(),
-            self.status.currentData(),
-            self.order.currentData(),
-            self.slider.value() / 100,
-        )
-        self._lowest.setText(tr("Confidence ≥ {value:.2f}").format(value=lowest))
-        shown = [
-            c
-            for c in candidates
-            if (c.confidence is None or c.confidence >= lowest)
-            and label in (None, c.label)
-            and status in (None, c.status)
-        ]
-        shown.sort(key=lambda c: 2.0 if c.confidence is None else c.confidence, reverse=order != "weakest")
+        label, order, lowest = self.label.currentData(), self.order.currentData(), self.slider.value() / 100
+        hidden = set(self.statuses.boxes) - set(self.statuses.ticked())
+        shown = [one for one in candidates if _confidence(one) >= lowest and one.status not in hidden]
+        if label is not None:
+            shown = [one for one in shown if one.label == label]
+        if self.only_new.isChecked():
+            shown = [one for one in shown if one.change == "new"]
+        shown.sort(key=_confidence, reverse=order != "weakest")
         if order in ("label", "status"):
-            shown.sort(key=lambda c: getattr(c, order))
+            shown.sort(key=lambda candidate: getattr(candidate, order))
         return shown
-
-    def count(self, shown: list[Candidate], total: int) -> None:
-        counts = Counter(candidate.status for candidate in shown)
-        listed = ", ".join(f"{name} {counts[status]}" for status, name in status_names().items())
-        self.counts.setText(
-            tr("{shown} of {total} shown: {counts}").format(shown=len(shown), total=total, counts=listed)
-        )

@@ -8,16 +8,11 @@ from qgis.PyQt.QtCore import QAbstractTableModel, QItemSelectionModel, QModelInd
 from qgis.PyQt.QtGui import QColor, QPainter, QPalette
 from qgis.PyQt.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
-from ..resources import tr
-from .chips import CHIP_PX, Chips
+from ..words import STATUS_COLOURS, percent, status_names
+from .chips import BACKGROUND, CHIP_PX, Chips
 from .decisions import Candidate
 
-MARGIN_PX = 5
-COLOURS = {"confirmed": "#1b7f45", "rejected": "#b3261e", "unsure": "#9a6700"}
-
-
-def status_names() -> dict[str, str]:
-    return {"new": tr("new"), "confirmed": tr("confirmed"), "rejected": tr("rejected"), "unsure": tr("unsure")}
+MARGIN_PX = 4
 
 
 class Cells(QAbstractTableModel):
@@ -39,9 +34,8 @@ class Cells(QAbstractTableModel):
         return int(index.row() * self.columns + index.column())
 
     def at(self, index: QModelIndex) -> Candidate | None:
-        return (
-            self.candidates[self.place(index)] if index.isValid() and self.place(index) < len(self.candidates) else None
-        )
+        is_filled = index.isValid() and self.place(index) < len(self.candidates)
+        return self.candidates[self.place(index)] if is_filled else None
 
 
 class _Cell(QStyledItemDelegate):
@@ -49,29 +43,30 @@ class _Cell(QStyledItemDelegate):
         grid = self.parent()
         if (candidate := grid.cells.at(index)) is None or grid.chips is None:
             return
-        selected, line = bool(option.state & QStyle.StateFlag.State_Selected), option.fontMetrics.height()
-        if selected:
+        is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        line_px = option.fontMetrics.height()
+
+        def write(text: str, top: int) -> None:
+            shortened = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, option.rect.width())
+            place = QRect(option.rect.left(), top, option.rect.width(), line_px)
+            painter.drawText(place, Qt.AlignmentFlag.AlignCenter, shortened)
+
+        if is_selected:
             painter.fillRect(option.rect, option.palette.highlight())
         frame = QRect(option.rect.center().x() - CHIP_PX // 2, option.rect.top() + MARGIN_PX, CHIP_PX, CHIP_PX)
-        painter.fillRect(frame, QColor(40, 40, 40))
+        painter.fillRect(frame, BACKGROUND)
         if (picture := grid.chips.get(candidate.id)) is not None:
             painter.drawPixmap(frame, picture)
         if candidate.status != "new":
-            band = QRect(frame.left(), frame.top(), CHIP_PX, line)
-            painter.fillRect(band, QColor(COLOURS.get(candidate.status, "#555555")))
+            band = QRect(frame.left(), frame.top(), CHIP_PX, line_px)
+            painter.fillRect(band, QColor(STATUS_COLOURS.get(candidate.status, "#555555")))
             painter.setPen(QColor("white"))
-            painter.drawText(band, Qt.AlignmentFlag.AlignCenter, status_names().get(candidate.status, candidate.status))
-        score = "" if candidate.confidence is None else f"{candidate.confidence:.2f}"
-        painter.setPen(
-            option.palette.color(QPalette.ColorRole.HighlightedText if selected else QPalette.ColorRole.Text)
-        )
-        for row, text in enumerate((f"{candidate.name}  {score}", candidate.label + " *" * bool(candidate.note))):
-            shortened = option.fontMetrics.elidedText(text, Qt.TextElideMode.ElideRight, CHIP_PX)
-            painter.drawText(
-                QRect(frame.left(), frame.bottom() + 2 + row * line, CHIP_PX, line),
-                Qt.AlignmentFlag.AlignCenter,
-                shortened,
-            )
+            write(status_names().get(candidate.status, candidate.status), frame.top())
+        role = QPalette.ColorRole.HighlightedText if is_selected else QPalette.ColorRole.Text
+        painter.setPen(option.palette.color(role))
+        score = "" if candidate.confidence is None else f" {percent(candidate.confidence)}"
+        write(candidate.name + score, frame.bottom() + 2)
+        write(f"{candidate.label} *" if candidate.note else candidate.label, frame.bottom() + 2 + line_px)
 
 
 class Grid(QTableView):
@@ -87,6 +82,7 @@ class Grid(QTableView):
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.verticalHeader().setDefaultSectionSize(CHIP_PX + 2 * MARGIN_PX + 2 * self.fontMetrics().height())
+        self.setMinimumWidth(CHIP_PX + 2 * MARGIN_PX + self.verticalScrollBar().sizeHint().width() + 12)
         self.horizontalHeader().hide()
         self.verticalHeader().hide()
 
@@ -103,7 +99,8 @@ class Grid(QTableView):
 
     def advance(self) -> None:
         """To the next candidate that is undecided, or else just to the next."""
-        after, candidates = max(map(self.cells.place, self.selectedIndexes()), default=-1) + 1, self.cells.candidates
+        after = max(map(self.cells.place, self.selectedIndexes()), default=-1) + 1
+        candidates = self.cells.candidates
         self.go_to(next((place for place in range(after, len(candidates)) if candidates[place].status == "new"), after))
 
     def fill(self, candidates: list[Candidate], current: Candidate | None) -> None:

@@ -1,97 +1,120 @@
-"""What the review does on the map: show a candidate, explain it, and measure a box that was drawn."""
+"""What the review does on the map: show a candidate, explain it, and take a box that was drawn."""
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
-    QgsCoordinateTransform,
-    QgsDistanceArea,
+    Qgis,
     QgsExpressionContextUtils,
     QgsFeature,
+    QgsFeatureRequest,
     QgsGeometry,
-    QgsPointXY,
     QgsProject,
     QgsRasterLayer,
     QgsRectangle,
     QgsVectorLayer,
-    QgsWkbTypes,
-)  # fmt: skip
+)
 from qgis.gui import QgisInterface
 
-from .. import tasks
-from ..layers import is_plain_image
+from .. import runs, tasks
+from ..declarations import LAYER_MARK, SOURCE_VARIABLE
+from ..layers import file_of, is_on_earth, is_plain_image, value, visible_rasters
 from ..resources import tr
-from .imagery import Imagery, pixel_box, value
+from . import ground
+from .decisions import Candidate, Decisions
 
-SURROUNDINGS = 8
-
-
-def _add_below(layer: QgsVectorLayer, raster: QgsRasterLayer) -> None:
-    node = QgsProject.instance().layerTreeRoot().findLayer(layer)
-    node.parent().insertLayer(
-        node.parent().children().index(node) + 1, QgsProject.instance().addMapLayer(raster, False)
-    )
+SURROUNDINGS = 8  # the map's side, in sizes of the object
 
 
-def show_on_map(iface: QgisInterface, layer: QgsVectorLayer, feature: QgsFeature, imagery: Imagery) -> None:
-    source, canvas = value(feature, "source"), iface.mapCanvas()
-    raster = imagery.raster(source)
-    plain = raster is not None and is_plain_image(raster)
-    # A drone photo has its place only in its tags, so QGIS cannot draw it under its candidates.
-    if raster is not None and not (plain and value(feature, "lon") is not None):
-        QgsExpressionContextUtils.setLayerVariable(layer, "bathyscope_source", source if plain else None)
-        if imagery.in_project(source) is None:
-            _add_below(layer, raster := raster.clone())
-        for node in QgsProject.instance().layerTreeRoot().findLayers():
-            if node.layer() is raster or (
-                plain and isinstance(node.layer(), QgsRasterLayer) and is_plain_image(node.layer())
-            ):
-                node.setItemVisibilityChecked(node.layer() is raster)  # plain images all lie in one place
-    box = feature.geometry().boundingBox() if feature.hasGeometry() else pixel_box(feature, raster) or QgsRectangle()
-    box = canvas.mapSettings().layerExtentToOutputExtent(layer, box)
+def _show_imagery(decisions: Decisions, source: str | None) -> None:
+    layer, raster = decisions.layer, decisions.imagery.raster(source)
+    if raster is None or (path := file_of(raster)) is None:
+        return
+    is_plain = is_plain_image(raster)
+    if is_plain and is_on_earth(layer):
+        return  # a drone's photo has its place only in its tags, so QGIS cannot draw it under its candidates
+    nodes = QgsProject.instance().layerTreeRoot().findLayers()
+    shown = next((node.layer() for node in nodes if node.layer() and file_of(node.layer()) == path), None)
+    if shown is None:
+        shown = runs.show_picture(layer, path, path.stem, runs.IMAGERY)
+        shown.setCrs(raster.crs())
+    for node in QgsProject.instance().layerTreeRoot().findLayers():
+        if node.layer() is shown:
+            node.setItemVisibilityCheckedParentRecursive(True)
+        elif is_plain and isinstance(node.layer(), QgsRasterLayer) and is_plain_image(node.layer()):
+            node.setItemVisibilityChecked(False)  # plain images all lie in one place
+    runs.name_source_on_show(layer, source if is_plain else None)
+
+
+def show_on_map(iface: QgisInterface, decisions: Decisions, candidate: Candidate) -> None:
+    layer, canvas = decisions.layer, iface.mapCanvas()
+    feature = layer.getFeature(candidate.id)
+    if not feature.hasGeometry():
+        tasks.tell(iface, tr("{name} has no place on the map.").format(name=candidate.name))
+        return
+    _show_imagery(decisions, value(feature, "source"))
+    box = canvas.mapSettings().layerExtentToOutputExtent(layer, feature.geometry().boundingBox())
     if box.width() > 0:
         box.scale(SURROUNDINGS)
         canvas.setExtent(box)
     else:
         canvas.setCenter(box.center())
     canvas.refresh()
-    canvas.flashFeatureIds(layer, [feature.id()])
+    canvas.flashFeatureIds(layer, [candidate.id])
 
 
 def explain(iface: QgisInterface, layer: QgsVectorLayer, name: str) -> None:
-    title = tr("Explanation of {name}").format(name=name)
-    parameters = {"CANDIDATES": layer, "NAMES": name, "OUTPUT": "TEMPORARY_OUTPUT"}
-    tasks.start(
-        iface, "explain", parameters, lambda results: _add_below(layer, QgsRasterLayer(results["OUTPUT"], title))
-    )
+    layer_id = layer.id()
+
+    def show(results: dict[str, Any]) -> None:
+        if (explained := QgsProject.instance().mapLayer(layer_id)) is not None:
+            title = tr("Explanation of {name}").format(name=name)
+            runs.show_picture(explained, Path(results["OUTPUT"]), title, runs.EXPLANATION)
+
+    tasks.tell(iface, tr("Explaining {name}. It takes up to a minute.").format(name=name))
+    tasks.start(iface, "explain", {"CANDIDATES": layer, "NAMES": name, "OUTPUT": "TEMPORARY_OUTPUT"}, show)
 
 
-def drawn(iface: QgisInterface, layer: QgsVectorLayer, box: QgsRectangle) -> tuple[QgsGeometry, dict[str, Any]]:
-    """A box of the map as the layer holds it, and the fields that follow from it."""
-    box = iface.mapCanvas().mapSettings().outputExtentToLayerExtent(layer, box)
-    geometry = (
-        QgsGeometry.fromPointXY(box.center())
-        if layer.geometryType() == QgsWkbTypes.GeometryType.PointGeometry
-        else QgsGeometry.fromRect(box)
-    )
-    if not layer.crs().isValid() or not layer.crs().ellipsoidAcronym():
-        return geometry, {
-            "px_xmin": box.xMinimum(),
-            "px_ymin": -box.yMaximum(),
-            "px_xmax": box.xMaximum(),
-            "px_ymax": -box.yMinimum(),
-        }
-    context, ruler = QgsProject.instance().transformContext(), QgsDistanceArea()
-    ruler.setSourceCrs(layer.crs(), context)
-    ruler.setEllipsoid("WGS84")
-    corner = QgsPointXY(box.xMinimum(), box.yMinimum())
-    width, length = sorted(
-        ruler.measureLine(corner, QgsPointXY(*end))
-        for end in ((box.xMaximum(), corner.y()), (corner.x(), box.yMaximum()))
-    )
-    centre = QgsCoordinateTransform(layer.crs(), QgsCoordinateReferenceSystem("EPSG:4326"), context).transform(
-        box.center()
-    )
-    return geometry, {"lon": centre.x(), "lat": centre.y(), "length_m": length, "width_m": width}
+def _photo_on_screen(decisions: Decisions) -> str | None:
+    """Of the result's plain images, the one that the map shows on top."""
+    record = decisions.imagery.record
+    for raster in visible_rasters():
+        if is_plain_image(raster):
+            return record.source_of(file_of(raster))
+    return QgsExpressionContextUtils.layerScope(decisions.layer).variable(SOURCE_VARIABLE) or None
+
+
+def _source_under(decisions: Decisions, box: QgsRectangle) -> str | None:
+    layer, sources = decisions.layer, list(decisions.imagery.record.inputs)
+    if len(sources) == 1:
+        return sources[0]
+    if not is_on_earth(layer):
+        return _photo_on_screen(decisions)
+    coverage = QgsVectorLayer(f"{file_of(layer)}{LAYER_MARK}coverage", "", "ogr")
+    centre = QgsGeometry.fromPointXY(box.center())
+    parts = coverage.getFeatures(QgsFeatureRequest(box)) if coverage.isValid() else []
+    return next((value(part, "source") for part in parts if part.geometry().intersects(centre)), None)
+
+
+def new_row(decisions: Decisions, box: QgsGeometry, source: str | None) -> tuple[QgsGeometry, dict[str, Any]]:
+    """The geometry and fields of a candidate that the user marked. `box` is in the layer's CRS."""
+    layer = decisions.layer
+    feature = QgsFeature(layer.fields())
+    feature.setGeometry(box)
+    if layer.fields().lookupField("source") >= 0:
+        feature["source"] = source
+    view = decisions.imagery.view(feature)
+    fields = view.fields_for(view.outline()) if view.can_edit else ground.fields_on_earth(box, layer.crs(), feature)
+    fields["source"] = source
+    if is_on_earth(layer):
+        fields["pos_err_m"] = decisions.imagery.record.accuracy_m(source)
+    return (box.centroid() if layer.geometryType() == Qgis.GeometryType.Point else box), fields
+
+
+def drawn_row(iface: QgisInterface, decisions: Decisions, box: QgsRectangle) -> tuple[QgsGeometry, dict[str, Any]]:
+    """`box` is in the map's CRS, against which the layer's may be turned."""
+    map_crs = iface.mapCanvas().mapSettings().destinationCrs()
+    outline = ground.reprojected(QgsGeometry.fromRect(box), map_crs, decisions.layer.crs())
+    return new_row(decisions, outline, _source_under(decisions, outline.boundingBox()))

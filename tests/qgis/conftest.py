@@ -61,8 +61,75 @@ def project(plugin):
     QgsProject.instance().clear()
 
 
+@pytest.fixture(autouse=True)
+def no_errors_in_slots(plugin, monkeypatch):
+    """Qt cannot pass an error on to whoever sent the signal."""
+    errors = []
+    monkeypatch.setattr(sys, "excepthook", lambda kind, error, trace: errors.append(error))
+    yield
+    if errors:
+        raise errors[0]
+
+
 @pytest.fixture(scope="session")
 def demo(plugin, tmp_path_factory):
     import processing
 
     return Path(processing.run("bathyscope:demo", {"OUTPUT": str(tmp_path_factory.mktemp("made") / "demo")})["OUTPUT"])
+
+
+@pytest.fixture(scope="session")
+def searched(demo, tmp_path_factory):
+    """A result: the 24 discs of the demo matched to their survey. Tests change only copies."""
+    import processing
+
+    output = tmp_path_factory.mktemp("searched") / "found.gpkg"
+    given = {"INPUT": str(demo / "lake.tif"), "REFERENCE": str(demo / "surveyed.gpkg"), "OUTPUT": str(output)}
+    processing.run("bathyscope:detect", {**given, "MODEL": "bottom-disc"})
+    return output
+
+
+@pytest.fixture
+def wait_for():
+    from qgis.PyQt.QtTest import QTest
+
+    def wait(condition):
+        for _ in range(3000):
+            if outcome := condition():
+                return outcome
+            QTest.qWait(50)
+        raise TimeoutError
+
+    return wait
+
+
+@pytest.fixture
+def tab(plugin):
+    """Brings a tab of the dock to the front, by the start of its class's name."""
+
+    def opened(name):
+        plugin.open_review()
+        window = plugin.iface.mainWindow()
+        window.resize(900, 800)
+        window.show()
+        window.activateWindow()
+        return plugin.dock.open_page(next(kind for kind in plugin.dock.pages if kind.__name__ == f"{name}Page"))
+
+    yield opened
+    for dock in filter(None, (plugin.dock, plugin.waterfall)):
+        dock.hide()
+
+
+@pytest.fixture
+def review(plugin, project, tab, wait_for):
+    """Opens a result in the Review tab, and returns that tab."""
+    from qgis.core import QgsVectorLayer
+
+    def opened(uri):
+        layer = project.addMapLayer(QgsVectorLayer(str(uri), "found"))
+        page = tab("Review")
+        plugin.dock.review(layer)
+        wait_for(page.grid.hasFocus)
+        return page
+
+    return opened

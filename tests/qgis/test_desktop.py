@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from qgis.PyQt.QtGui import QImage
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
 HERE = Path(__file__).with_name("desktop")
@@ -31,12 +32,18 @@ news-feed\\items\\httpsfeedqgisorg\\disabled=true
 
 @contextmanager
 def _screen():
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-nolisten", "tcp"]
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1366x768x24", "-dpi", "96", "-nolisten", "tcp"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
         try:
             yield f":{server.stdout.readline().strip()}"
         finally:
             server.terminate()
+
+
+def _outcome(log):
+    """The last actions, and the start of the traceback or of the debugger's report."""
+    before, mark, after = log.partition("Fatal Python error" if "Fatal Python error" in log else "Traceback")
+    return before[-1000:] + mark + after[:5000]
 
 
 def play(archive, scenarios, options=(), **facts):
@@ -65,7 +72,7 @@ def play(archive, scenarios, options=(), **facts):
             timeout=1800,
         )
     Path("desktop.log").write_text(ended.stdout, encoding="utf-8")
-    assert (ended.returncode, "played to the end" in ended.stdout) == (0, True), ended.stdout[:6000]
+    assert (ended.returncode, "played to the end" in ended.stdout) == (0, True), _outcome(ended.stdout)
 
 
 def test_a_run_outlives_its_dialog_its_plugin_and_its_input(packaged, demo):
@@ -77,3 +84,27 @@ def test_a_run_outlives_its_dialog_its_plugin_and_its_input(packaged, demo):
         "dialog_outlives_the_plugin_and_its_input",
     )
     play(packaged, [f"runs.{name}" for name in scenarios], raster=demo / "lake.tif")
+
+
+@pytest.fixture
+def photos(demo):
+    Path("photos").mkdir()
+    for top in (0, 900):
+        QImage(str(demo / "lake.tif")).copy(1000, top, 1000, 900).save(f"photos/{top}.png")
+    return Path("photos").absolute()
+
+
+def test_five_clicks_lead_to_the_review(packaged, demo, photos):
+    play(packaged, ["paths.orthophoto", "paths.photos"], raster=demo / "lake.tif", photos=photos)
+
+
+def test_five_clicks_lead_from_a_sonar_card_to_the_review(packaged, data):
+    play(packaged, ["paths.sonar_card"], card=data / "sonar-xtf-scotsman")
+
+
+def test_random_actions(packaged, demo, searched, photos):
+    """BATHYSCOPE_SEED and BATHYSCOPE_ACTIONS ask for another run, or a longer one."""
+    seed, actions = os.environ.get("BATHYSCOPE_SEED", 0), os.environ.get("BATHYSCOPE_ACTIONS", 300)
+    raster = demo / "lake.tif"
+    imagery = [raster, photos]
+    play(packaged, ["monkey.play"], seed=seed, actions=actions, result=searched, raster=raster, imagery=imagery)

@@ -1,7 +1,6 @@
 import os
 import threading
 from pathlib import Path
-from unittest.mock import Mock
 
 import pytest
 from qgis import processing
@@ -146,48 +145,22 @@ def test_the_other_algorithms_take_layers(demo, project):
         "bathyscope:followup",
         {"CANDIDATES": found, "LAUNCH": f"{WEST},{NORTH} [EPSG:32634]", "OUTPUT": "TEMPORARY_OUTPUT"},
     )
-    assert project.mapLayersByName("Waypoints (lake)")[0].featureCount() == 24 and project.mapLayersByName("Survey lines (lake)")
+    assert project.mapLayersByName("Waypoints (lake)")[0].featureCount() == 24 and project.mapLayersByName(
+        "Survey lines (lake)"
+    )
     heat = processing.run(
         "bathyscope:explain", {"CANDIDATES": found, "COUNT": 1, "MASKS": 50, "OUTPUT": "TEMPORARY_OUTPUT"}
     )
     assert QgsRasterLayer(heat["OUTPUT"]).renderer().type() == "singlebandpseudocolor"
-    chips = processing.run(
-        "bathyscope:chips", {"INPUT": str(demo / "lake.tif"), "LABELS": found, "OUTPUT": "TEMPORARY_OUTPUT"}
-    )
-    training = {
-        "DATASET": chips["OUTPUT"],
-        "START": "bottom-disc",
-        "STEPS": 2,
-        "LEARNING_RATE": 1e-6,
-        "OUTPUT": "TEMPORARY_OUTPUT",
-    }
-    assert detect(str(demo / "lake.tif"), MODEL=processing.run("bathyscope:train", training)["OUTPUT"])["COUNT"] >= 24
 
 
 def test_the_demo_project_opens(demo, project):
     assert project.read(str(demo / "demo.qgs"))
-    assert [layer.isValid() for layer in project.mapLayers().values()] == [True] * 5
+    assert [layer.isValid() for layer in project.mapLayers().values()] == [True] * 6
     assert (
         project.crs().authid() == "EPSG:32634"
         and project.mapLayersByName("Discs")[0].renderer().classAttribute() == "label"
     )
-
-
-def test_a_recording_from_the_search_to_the_plan(data, project, plugin, monkeypatch):
-    from bathyscope_qgis.plugin.review import keeping
-
-    recording = str(data / "sonar-xtf-scotsman" / "scotsman-iver2.xtf")
-    detect(recording, "runAndLoadResults", MODEL="sonar-wreck", COVERAGE="TEMPORARY_OUTPUT")
-    found, coverage, picture = (node.layer() for node in project.layerTreeRoot().findLayers())
-    assert (found.name(), coverage.name(), type(picture)) == ("Candidates", "Area searched", QgsRasterLayer)
-    monkeypatch.setattr(processing, "execAlgorithmDialog", dialog := Mock())
-    monkeypatch.setattr(plugin.iface.activeLayer, "return_value", coverage)
-    plugin.open_dialog("followup")
-    dialog.assert_called_once_with("bathyscope:followup", {"CANDIDATES": found})
-    kept = keeping.keep(found, Path("reviews").absolute())
-    Path(picture.source()).unlink()
-    processing.run("bathyscope:report", {"CANDIDATES": str(kept), "OUTPUT": "report.html"})
-    assert Path("report.html").read_text().count("data:image") == 1
 
 
 def test_of_a_folder_of_photos_one_is_shown_with_its_own_candidates(demo, project):
@@ -205,7 +178,9 @@ def test_the_shipped_chain_loads_only_layers(demo, project, plan, loaded):
     given = {"imagery": str(demo / "lake.tif"), "model": "bottom-disc", "candidates": "TEMPORARY_OUTPUT"}
     feedback, plan = QgsProcessingFeedback(), QgsProcessingOutputLayerDefinition(os.path.abspath(plan), project)
     processing.runAndLoadResults("bathyscope:Search and plan", {**given, "plan": plan}, feedback=feedback)
-    assert {layer.name() for layer in project.mapLayers().values()} == {f"{name} (lake)" for name in ("Candidates", "Area searched", *loaded)}
+    assert {layer.name() for layer in project.mapLayers().values()} == {
+        f"{name} (lake)" for name in ("Candidates", "Area searched", *loaded)
+    }
     assert "not correctly generated" not in feedback.textLog()
     with pytest.raises(QgsProcessingException, match="There is no model"):
         processing.run("bathyscope:Search and plan", {**given, "plan": plan, "model": "other"})

@@ -1,6 +1,7 @@
 import ast
 import importlib
 import re
+import sys
 from functools import reduce
 from unittest.mock import MagicMock
 
@@ -45,11 +46,11 @@ def iface(plugin_folder):
 
     iface, window = MagicMock(), QMainWindow()
     iface.mainWindow.return_value, iface.addTabifiedDockWidget.side_effect = window, window.addDockWidget
-    iface.activeLayer.return_value = None
+    iface.addDockWidget.side_effect, iface.activeLayer.return_value = window.addDockWidget, None
     return iface
 
 
-def test_the_menu_and_the_review_panel_are_built_and_drawn(iface, monkeypatch):
+def test_the_menu_and_the_docks_are_built_and_drawn(iface, monkeypatch):
     import bathyscope_qgis
     from bathyscope_qgis.plugin import tasks
     from qgis.PyQt.QtCore import QObject
@@ -57,13 +58,15 @@ def test_the_menu_and_the_review_panel_are_built_and_drawn(iface, monkeypatch):
     manager = QObject()
     manager.taskAdded = MagicMock()
     monkeypatch.setattr(tasks.QgsApplication, "taskManager", lambda: manager)
+    monkeypatch.setattr(sys.modules["qgis.core"].QgsSettings, "value", lambda self, key, default, *_: default)
     plugin = bathyscope_qgis.classFactory(iface)
     plugin.initGui()
-    assert "Detect objects…" in [call.args[1].text() for call in iface.addPluginToMenu.call_args_list]
-    plugin.open_panel()
+    assert "Search imagery" in [call.args[1].text() for call in iface.addPluginToMenu.call_args_list]
+    plugin.open_waterfall()
     iface.mainWindow().show()
-    picture = plugin.panel.grab().toImage()
-    assert len({picture.pixel(x, y) for x in range(0, picture.width(), 3) for y in range(0, picture.height(), 3)}) > 10
+    for widget in (plugin.waterfall, *map(plugin.dock.open_page, plugin.dock.pages)):
+        picture = widget.grab().toImage()
+        assert len({picture.pixel(x, y) for x in range(picture.width()) for y in range(0, picture.height(), 3)}) > 10
     plugin.unload()
 
 

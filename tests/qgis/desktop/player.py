@@ -11,9 +11,11 @@ import time
 import traceback
 
 import qgis.utils
-from qgis.PyQt.QtCore import QTimer
+from qgis.core import QgsApplication
+from qgis.PyQt.QtCore import Qt, QTimer
+from qgis.PyQt.QtWidgets import QApplication
 
-PATIENCE_S = 300
+PATIENCE_S = 180
 
 
 def leave(code, text):
@@ -26,8 +28,11 @@ def fail(kind, error, trace, *_, **__):
 
 
 def steps(scenarios, facts):
-    qgis.utils.iface.mainWindow().setGeometry(0, 0, 1366, 768)
+    qgis.utils.iface.mainWindow().setGeometry(0, 0, 1366, 705)  # the rest is for a title bar and a task bar
     qgis.utils.iface.mainWindow().activateWindow()
+    QApplication.setAttribute(Qt.ApplicationAttribute.AA_DontUseNativeDialogs)
+    if theme := facts.get("theme"):
+        QgsApplication.setUITheme(theme)
     for name in scenarios:
         print("playing", name, file=sys.__stdout__, flush=True)
         module, function = name.split(".")

@@ -41,8 +41,8 @@ def batch_closed(facts):
     table.checkLoadLayersOnCompletion.setChecked(True)
     for row in range(2):
         output = str(Path(f"batch{row}.gpkg").absolute())
-        given = {"INPUT": facts["raster"], "MODEL": "bottom-disc", "OUTPUT": output}
-        for name, value in given.items():
+        table.tblParameters.cellWidget(row + 1, table.parameter_to_column["OUTPUT"]).setValue(output)
+        for name, value in {"INPUT": facts["raster"], "MODEL": "bottom-disc"}.items():
             column = table.parameter_to_column[name]
             table.wrappers[row][column].setParameterValue(value, hands.dialog().processingContext())
     del table

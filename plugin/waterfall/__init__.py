@@ -1,0 +1,1 @@
+"""A side-scan line as it was recorded."""

@@ -1,0 +1,69 @@
+"""From an empty project to candidates under review, and on to the boat."""
+
+from pathlib import Path
+
+import hands
+from qgis.PyQt.QtCore import QPointF, QTimer
+from qgis.utils import iface
+
+
+def search(path, name, model=None):
+    """Five clicks: the toolbar, the button, the file or folder, Open, and Search."""
+    QTimer.singleShot(0, hands.plugin().actions[0].trigger)
+    yield lambda: hands.plugin().dock is not None and hands.page("Search").isVisible()
+    page = hands.page("Search")
+    hands.click(page.folder_button if Path(path).is_dir() else page.files_button)
+    yield from hands.pick_in_file_dialog(path)
+    yield lambda: not page.is_waiting()
+    yield from hands.screenshot(f"{name}-search")
+    if model is not None:  # no shipped model is for this imagery, so none is suggested
+        assert not page.search_button.isEnabled()
+        page.model.setCurrentIndex(page.model.findData(model))
+    hands.click(page.search_button)
+    yield lambda: page.status.run is not None
+    yield lambda: page.status.run is None
+    assert hands.page("Review").isVisible(), page.status.text.text()
+    yield lambda: hands.page("Review").preview.picture is not None
+    assert hands.page("Review").grid.current is not None
+    assert iface.mainWindow().width() <= 1366 and iface.mainWindow().height() <= 705
+
+
+def orthophoto(facts):
+    yield from search(facts["raster"], "orthophoto")
+    assert len(hands.layers("lake")) == 1
+    yield from hands.press("ccru")
+    assert [one.status for one in hands.page("Review").decisions.candidates].count("new") == 20
+    yield from hands.screenshot("orthophoto-review")
+    handover = hands.page("HandOver")
+    hands.plugin().dock.tabs.setCurrentWidget(handover)
+    handover.statuses.boxes["new"].setChecked(False)
+    hands.click(handover.lines_button)
+    yield lambda: hands.layers("Waypoints") or handover.status.text.text()
+    assert hands.layers("Waypoints")[0].featureCount() == 3
+    yield from hands.screenshot("handover")
+    hands.plugin().dock.tabs.setCurrentWidget(hands.page("Library"))
+    yield lambda: hands.page("Library").entries
+    yield from hands.screenshot("library")
+
+
+def sonar_card(facts):
+    yield from search(facts["card"], "card")
+    review = hands.page("Review")
+    assert hands.page("Search").model.currentData() == "sonar-wreck" and hands.layers("Track")
+    yield from hands.screenshot("card-review")
+    yield from hands.press("w")
+    waterfall = hands.plugin().waterfall
+    yield lambda: waterfall.strip.marks
+    centre = waterfall.strip.on_screen(waterfall.strip.marks[review.grid.current.id].pixel)
+    waterfall.tools["length"].click()
+    hands.drag(waterfall.strip.viewport(), centre - QPointF(30, 20), centre + QPointF(30, 20))
+    assert waterfall.store_button.isVisible()
+    yield from hands.screenshot("card-waterfall")
+    assert iface.mainWindow().width() <= 1366 and iface.mainWindow().height() <= 705
+    waterfall.close()
+
+
+def photos(facts):
+    yield from search(facts["photos"], "photos", "bottom-disc")
+    yield from hands.press("mcm")
+    yield from hands.screenshot("photos-review")
