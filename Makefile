@@ -34,7 +34,10 @@ test: lint
 	$(BIN)/pytest -n 2 --dist loadfile
 	$(BIN)/python tools/in_qgis.py python -m pytest tests/qgis
 
-test-windows: .venv/test
+dist/bathyscope-engine-windows.zip: $(wildcard requirements/* plugin/installer/*.py)
+	@$(PYTHON) tools/install.py bundle windows
+
+test-windows: .venv/test dist/bathyscope-engine-windows.zip
 	$(BIN)/python tools/in_wine.py -m pytest $(or $(ONLY),tests/installer tests/engine)
 
 zip:

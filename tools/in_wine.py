@@ -19,6 +19,7 @@ from plugin.installer.systems import WINDOWS  # noqa: E402
 
 HOME = platformdirs.user_cache_path("bathyscope-tests") / "windows"
 WINE_PREFIX, PYTHON, LIBRARIES = HOME / "wine", HOME / "python", HOME / "python" / "Lib" / "site-packages"
+IS_UNDER_WINE = os.name == "nt" and "WINEPREFIX" in os.environ  # for the tests
 EXTRAS = ("train", "ultralytics", "transformers", "sahi", "cluster", "test")
 # Off: what would open a window or hang. Native first: Microsoft's C runtime, which conda-forge's Python brings.
 DLL_OVERRIDES = (

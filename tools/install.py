@@ -51,4 +51,4 @@ if __name__ == "__main__":
     try:
         {"venv": venv, "bundle": bundle}[sys.argv[1]](*sys.argv[2:])
     except SetupError as error:
-        sys.exit(" ".join([str(error), *error.details.splitlines()[-2:]]))
+        sys.exit(str(error))

@@ -15,7 +15,7 @@ from .host import PINS, PYTHON_VERSION, REQUIREMENTS, ROOT, Host, SetupError, Ve
 from .python import can_run_engine, find_or_fetch
 
 # The parts, in the order of their installation. Each has a list in requirements/.
-SIZES_MB = {"engine": 200, "train": 300, "gpu": 1500, "ultralytics": 80, "transformers": 60, "sahi": 80, "cluster": 10}
+SIZES_MB = {"engine": 230, "train": 300, "gpu": 1500, "ultralytics": 80, "transformers": 60, "sahi": 80, "cluster": 10}
 CUDA_TORCH_MB = 3000
 # These parts bring a library that shares its files with another. The one that is wanted must be written last.
 WRITTEN_LAST = {"gpu": ["--requirement", str(REQUIREMENTS / "gpu.txt")], "sahi": ["opencv-python-headless"]}

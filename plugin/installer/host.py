@@ -25,7 +25,7 @@ class SetupError(Exception):
     """`text` is a template for `values`, and `details` are the last words of the program that failed."""
 
     def __init__(self, text: str, details: str = "", **values: object) -> None:
-        super().__init__(text.format(**values))
+        super().__init__(" ".join([text.format(**values), *details.splitlines()[-2:]]))
         self.text = text
         self.details = details
         self.values = values

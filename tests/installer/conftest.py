@@ -15,7 +15,7 @@ def fetched_python_that_runs_under_wine(monkeypatch):
         fetch(folder, host)
         in_wine.avoid_copyfile2(folder)
 
-    if os.name == "nt" and "WINEPREFIX" in os.environ:
+    if in_wine.IS_UNDER_WINE:
         monkeypatch.setattr(python, "_fetch", fetch_and_adapt)
 
 

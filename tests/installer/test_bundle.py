@@ -1,4 +1,4 @@
-"""Real set-ups, with a real Python and the real libraries. They download about 260 MB."""
+"""Real set-ups, with a real Python and the real libraries. They download about 290 MB."""
 
 import json
 import socket
@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
+from in_wine import IS_UNDER_WINE, ROOT
 
 from plugin.child import Cancelled
 from plugin.installer.bundle import MANIFEST, install_from_bundle, write_bundle
@@ -24,10 +25,16 @@ def offline_host(host):
         yield replace(host, variables=host.variables | setting, own_variables=host.own_variables | setting)
 
 
-def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is_cut_off(host, offline_host, told):
-    bundle = Path("for the boat ż.zip").absolute()
-    write_bundle(bundle, this_system(), [], host.python, host)
+@pytest.fixture
+def bundle(host):
+    if IS_UNDER_WINE:  # Linux made it, because Wine 8 cannot check the certificates of every server
+        return ROOT / "dist" / "bathyscope-engine-windows.zip"
+    path = Path("for the boat ż.zip").absolute()
+    write_bundle(path, this_system(), [], host.python, host)
+    return path
 
+
+def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is_cut_off(bundle, offline_host, told):
     home = Path("profile of Zoë Żak").absolute()
     left_by_the_old_engine = home / "engine" / "old library"
     left_by_the_old_engine.mkdir(parents=True)
