@@ -95,7 +95,7 @@ class Mosaic:
             for column, row in corners[shapely.intersects(outline, polygons(np.c_[corners, corners + 1]))].tolist():
                 views_by_tile[row, column].append(view)
         for done, ((row, column), views) in enumerate(sorted(views_by_tile.items()), 1):
-            yield row, column, self._tile(transform * Affine.translation(column * TILE_PX, row * TILE_PX), views)
+            yield row, column, self._tile(transform @ Affine.translation(column * TILE_PX, row * TILE_PX), views)
             progress(done / len(views_by_tile))
 
     def _tile(self, transform: Affine, views: list[_View]) -> Array:
