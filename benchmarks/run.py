@@ -8,6 +8,7 @@ import sys
 import handover
 import jobs
 import search
+import sonar
 from measure import WORK
 
 PARTS = (
@@ -19,6 +20,8 @@ PARTS = (
     jobs.evaluate,
     jobs.others,
     handover.handover,
+    sonar.sonar,
+    sonar.sonar_day,
     jobs.qgis,
 )
 

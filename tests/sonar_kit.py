@@ -1,6 +1,6 @@
 """Side-scan recordings of a made-up bed, in each format.
 
-XTF and JSF are laid out by other people's libraries, so a wrong offset in a reader cannot hide behind the same one here.
+XTF and JSF are laid out by other people's libraries, so that a wrong offset in a reader is not repeated here.
 """
 
 import ctypes
@@ -108,7 +108,7 @@ def _log_bytes(amplitudes):
 
 
 def write_xtf(pings, path="line.xtf", channels=None, edit=None, **ping_fields):
-    """`channels` holds the kind (1 port, 2 starboard), kHz and samples of each. `edit(index, ping)` changes a packet."""
+    """`channels` holds the kind (1 port, 2 starboard), kHz and samples of each. `edit` changes each packet."""
     channels = channels or [(1, 400, pings.port[:, ::-1]), (2, 400, pings.starboard)]
     header = pyxtf.XTFFileHeader()
     header.NavUnits, header.NumberOfSonarChannels = 3, len(channels)

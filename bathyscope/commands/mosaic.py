@@ -10,12 +10,12 @@ from bathyscope.errors import BathyscopeError, ImageryError, IncompleteError, Li
 from bathyscope.jobs.sonar import MosaicResult, MosaicSettings
 from bathyscope.sources.inputs import list_recordings, short_names
 from bathyscope.sources.sonar.mosaic import Mosaic, track_layer
-from bathyscope.sources.sonar.swath import Request, Swath
+from bathyscope.sources.sonar.swath import DrawingRequest, Swath
 from bathyscope.sources.source import SonarReading
 from bathyscope.vector.files import write_layer
 
 
-def _draw_each(requests: list[Request], progress: Progress) -> tuple[list[Swath], list[BathyscopeError]]:
+def _draw_each(requests: list[DrawingRequest], progress: Progress) -> tuple[list[Swath], list[BathyscopeError]]:
     """A recording that cannot be drawn does not hold up the others."""
     swaths, failures = [], list[BathyscopeError]()
     for index, request in enumerate(requests):
@@ -33,7 +33,7 @@ def run(settings: MosaicSettings, progress: Progress) -> MosaicResult:
     track_file = output.with_suffix(".track.gpkg")
     recordings = list_recordings(settings.input)
     with staged(output, settings.overwrite, inputs=recordings, side_files=[track_file]) as draft:
-        requests = [Request(path, settings.crs, SonarReading.of(settings), settings.gsd) for path in recordings]
+        requests = [DrawingRequest(path, settings.crs, SonarReading.of(settings), settings.gsd) for path in recordings]
         swaths, failures = _draw_each(requests, part_of(progress, 0, 2))
         mosaic = Mosaic(swaths)
         pixel_m = settings.gsd or mosaic.natural_pixel_m

@@ -14,6 +14,7 @@ from bathyscope.sources.sonar.swath import Swath
 SHADOW_GREY = 0.55 * BED_GREY  # a shadow is darker than this, after smoothing
 SHORTEST_SHADOW_PX, FEWEST_SHADOW_ROWS = 3, 3
 LEAST_SHADED_SHARE = 0.25  # of the rows of a box
+ROUNDING = 0.09  # of the fall of the ray over the object: halfway between a flat top and a dome
 BEYOND_BOX_M = 0.5  # a shadow may begin this far behind its box
 
 
@@ -61,7 +62,11 @@ def shadow_height_m(grey: Array, near_px: float, far_px: float, altitude_m: floa
     start_m, end_m = np.hypot(shadows[:, :2] * pixel_m, altitude_m).T
     heights_m = altitude_m * (1 - start_m / end_m)
     highest = np.argsort(heights_m)[int(0.85 * (len(heights_m) - 1))]
-    return round(float(heights_m[highest]), 2) if shadows[highest, 2] else math.nan
+    start_px, end_px, ends_in_range = shadows[highest]
+    # On a rounded object the ray touches the far flank, below the top. The steeper the ray, the lower it touches.
+    fall_m = altitude_m * max(start_px - near_px, 0) / end_px
+    height_m = heights_m[highest] + ROUNDING * min(fall_m, 1.5 * heights_m[highest])
+    return round(float(height_m), 2) if ends_in_range else math.nan
 
 
 def _shadows(smooth: Array, known: Array, near_px: float, far_px: float) -> Array:

@@ -30,7 +30,7 @@ class Side:
 
 
 @dataclass(frozen=True)
-class Grid:
+class SideGrid:
     """The pixels of one side of a picture, which is a whole number of cells."""
 
     pixel_m: float
@@ -39,10 +39,10 @@ class Grid:
     columns: int
 
     @staticmethod
-    def covering(length_m: float, reach_m: float, pixel_m: float) -> Grid:
+    def covering(length_m: float, reach_m: float, pixel_m: float) -> SideGrid:
         cell_px = max(1, round(max(CELL_M, reach_m / MOST_CELLS) / pixel_m))
         rows, columns = (cell_px * max(1, int(np.ceil(metres / pixel_m / cell_px))) for metres in (length_m, reach_m))
-        return Grid(pixel_m, cell_px, rows, columns)
+        return SideGrid(pixel_m, cell_px, rows, columns)
 
     @property
     def cell_m(self) -> float:
@@ -66,7 +66,7 @@ class _Heard:
     altitude_cells: Array
 
 
-def draw(port: Side | None, starboard: Side | None, grid: Grid) -> tuple[Array, Array]:
+def draw(port: Side | None, starboard: Side | None, grid: SideGrid) -> tuple[Array, Array]:
     """The grey of each pixel, with 0 for no data, and the grade of each cell."""
     heard = {half: _hear(side, grid) for half, side in enumerate((starboard, port)) if side is not None}
     greys = [np.zeros((grid.rows, grid.columns), np.uint8)] * 2
@@ -93,14 +93,14 @@ def draw_straight(port: Array, starboard: Array, sample_m: float, step_m: float,
     echoes = [Echoes.evenly(values, sample_m, pixel_m) for values in (port, starboard)]
     altitude_m = without_boulders(first_returns(echoes, np.zeros(len(port))), step_m)
     along_m = (np.arange(len(port)) + 0.5) * step_m
-    grid = Grid.covering(len(port) * step_m, port.shape[1] * sample_m, pixel_m)
+    grid = SideGrid.covering(len(port) * step_m, port.shape[1] * sample_m, pixel_m)
     sides = [
         Side(one, along_m, altitude, np.zeros(len(port))) for one, altitude in zip(echoes, altitude_m, strict=True)
     ]
     return draw(sides[0], sides[1], grid)[0], altitude_m
 
 
-def _hear(side: Side, grid: Grid) -> _Heard:
+def _hear(side: Side, grid: SideGrid) -> _Heard:
     by_ping = side.echoes.on_the_ground(side.altitude_m, grid.pixel_m, grid.columns)
     cell_columns = grid.cells[0]
     level, known = cell_levels(by_ping, (min(grid.columns, 2 * cell_columns), len(by_ping)))
@@ -137,7 +137,7 @@ def _water_level(side: Side) -> Array:
     return running_median(np.where(recorded, np.log(water.mean(axis=1) + 1e-20), -np.inf), 20)
 
 
-def _evenly_spaced(by_ping: Array, side: Side, grid: Grid) -> Array:
+def _evenly_spaced(by_ping: Array, side: Side, grid: SideGrid) -> Array:
     """Rows at even steps along the track. Those in a gap between pings, or beyond them, are 0."""
     along_m, steps_m = side.along_m, np.diff(side.along_m)
     usual_m = running_median(steps_m, 15)

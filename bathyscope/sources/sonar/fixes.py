@@ -12,6 +12,7 @@ from bathyscope.sources.sonar.series import interpolated, running_median, smooth
 USUAL_INTERVAL_S = 0.1  # between pings, where the file has no clock
 LONGEST_PAUSE_S = 2.0  # between pings; after a longer one the path starts afresh
 LONGEST_LOSS_S = 60.0  # between fixes; the pings of a longer loss are left out
+SLOWEST_M_S = 0.2
 LONGEST_STEP_M = 20.0  # between pings, on average; more is a fault of the positions
 
 
@@ -22,6 +23,7 @@ class Stretch:
     pings: Array
     position: Array
     lost_m: Array  # how far off a position may be because the fix was lost; otherwise 0
+    adrift: Array  # the boat hardly moved
 
 
 def ping_clock(time_s: Array, numbers: Array) -> Array:
@@ -65,7 +67,15 @@ def stretches(xy: Array, clock_s: Array) -> Iterator[Stretch]:
             continue
         before = (np.searchsorted(fixes, pings, "right") - 1).clip(first, stop - 2)
         to_fix_s = np.minimum(clock_s[pings] - clock_s[fixes[before]], clock_s[fixes[before + 1]] - clock_s[pings])
-        yield Stretch(pings, position, lost[before] * (0.5 + 0.5 * speed[before] * np.abs(to_fix_s)))
+        lost_m = lost[before] * (0.5 + 0.5 * speed[before] * np.abs(to_fix_s))
+        yield Stretch(pings, position, lost_m, _speed_m_s(clock_s[pings], position) < SLOWEST_M_S)
+
+
+def _speed_m_s(clock_s: Array, position: Array) -> Array:
+    """Over some seconds, in which the wander of a fix cancels out."""
+    early_s, late_s = ((clock_s + shift_s).clip(clock_s[0], clock_s[-1]) for shift_s in (-3, 3))
+    moved = interpolated(late_s, clock_s, position) - interpolated(early_s, clock_s, position)
+    return np.asarray(lengths(moved) / np.maximum(late_s - early_s, 1e-3))
 
 
 def _new_fixes(xy: Array) -> Array:

@@ -57,12 +57,12 @@ def grade_echoes(excess: Array, noise: Array, known: Array, altitude_cells: Arra
     return np.select([~known, (dark > 0) | noise | under_track, grazing], [UNSEEN, POOR, FAIR], CLEAR).astype(np.uint8)
 
 
-def grade_motion(turn_per_m: Array, step_m: Array, fix_lost: Array, across_m: Array) -> Array:
+def grade_motion(turn_per_m: Array, step_m: Array, doubtful: Array, across_m: Array) -> Array:
     """The best grade that the boat's motion allows, by row and by distance to starboard.
 
     In a turn the inner side sees the same ground again and again, and the outer side skips some.
     """
     advance = 1 - turn_per_m[:, None] * across_m
     spacing_m = advance * step_m[:, None]
-    poor = (advance < SQUEEZED) | (advance > SMEARED) | (spacing_m > 1.0) | fix_lost[:, None]
+    poor = (advance < SQUEEZED) | (advance > SMEARED) | (spacing_m > 1.0) | doubtful[:, None]
     return np.select([poor, spacing_m > 0.5], [POOR, FAIR], CLEAR).astype(np.uint8)

@@ -19,6 +19,7 @@ GPS_ERROR_M = 5.0
 HUMMINBIRD_DATUM_ERROR_M = 5.0  # its projection is not published, and the two likely ones differ by this much
 LAYBACK_ERROR_SHARE = 0.2
 COMPASS_ERROR_DEG, COURSE_ERROR_DEG = 5.0, 10.0  # of the heading, with a compass and from the track alone
+ADRIFT_ERROR_RAD = 2.0  # a contact may then lie on any side of the boat
 
 WORST_COMPASS_DEG = 12.0  # its median scatter about the course, once the steady bias is gone
 BIAS_OVER_M = 30.0
@@ -32,7 +33,7 @@ PLACE = np.dtype(
         ("position", "f8", 2),
         ("ahead", "f8", 2),  # a unit vector
         ("stretch", "i4"),
-        ("fix_lost", "?"),
+        ("doubtful", "?"),  # the fix was lost, or the boat too slow for its track to give a heading
         ("error_m", "f4"),  # what towing and a lost fix add to the error of the GPS
         ("heading_error_rad", "f4"),
     ]
@@ -146,10 +147,11 @@ def _places(stretch: Stretch, layback_m: Array, compass_deg: Array, crs: CRS, re
     places["ping"] = stretch.pings
     places["position"] = position
     places["along_m"] = _run_m(position)
-    places["fix_lost"] = stretch.lost_m > 0
     compass = np.radians(compass_deg) + north_at(position[0], crs) if compass_deg.any() else None
     heading, places["heading_error_rad"] = _heading(places["along_m"], position, compass, reach_m)
     places["ahead"] = np.c_[np.sin(heading), np.cos(heading)]
+    places["doubtful"] = (stretch.lost_m > 0) | stretch.adrift
+    places["heading_error_rad"][stretch.adrift] = ADRIFT_ERROR_RAD
     return places
 
 

@@ -12,12 +12,12 @@ from bathyscope.sources.sonar.contacts import describe_contacts
 from bathyscope.sources.sonar.grading import CLEAR, FAIR
 from bathyscope.sources.sonar.placement import SwathGeoref, outline_of_cells
 from bathyscope.sources.sonar.recording import sample_files
-from bathyscope.sources.sonar.swath import Request
+from bathyscope.sources.sonar.swath import DrawingRequest
 from bathyscope.sources.source import Pixels, Reading, Source, SourceRecord
 
 
-def request_for(path: Path, reading: Reading) -> Request:
-    return Request(path, reading.crs, reading.sonar, reading.model_gsd_m)
+def request_for(path: Path, reading: Reading) -> DrawingRequest:
+    return DrawingRequest(path, reading.crs, reading.sonar, reading.model_gsd_m)
 
 
 class SideScan(Source):

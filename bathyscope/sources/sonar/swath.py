@@ -21,7 +21,7 @@ from bathyscope.core.files import cache_folder, fingerprint, forget_old, key_of,
 from bathyscope.core.geodesy import parse_crs
 from bathyscope.core.progress import Progress, quiet
 from bathyscope.errors import ImageryError, LimitError
-from bathyscope.sources.sonar.drawing import Grid, Side, draw
+from bathyscope.sources.sonar.drawing import Side, SideGrid, draw
 from bathyscope.sources.sonar.grading import grade_motion
 from bathyscope.sources.sonar.line import Line, read_line
 from bathyscope.sources.sonar.navigation import PLACE, gps_error_m
@@ -67,7 +67,7 @@ class Swath:
         self.crs: CRS = parse_crs(f"EPSG:{facts['epsg']}")
         self.khz = float(facts["khz"]) or None
         self.gps_error_m = float(facts["gps_error_m"])
-        self.grid = Grid(*facts[["pixel_m", "cell_px", "rows", "columns"]].item())
+        self.grid = SideGrid(*facts[["pixel_m", "cell_px", "rows", "columns"]].item())
         self.size = (2 * self.grid.columns, self.grid.rows)
 
     @cached_property
@@ -92,7 +92,7 @@ class Swath:
 
 
 @dataclass(frozen=True)
-class Request:
+class DrawingRequest:
     """All that decides how a recording is drawn."""
 
     path: Path
@@ -132,8 +132,8 @@ class Request:
         return Swath(self.path, file)
 
 
-def _grid(line: Line, pixel_m: float) -> Grid:
-    grid = Grid.covering(line.places["along_m"][-1], line.recording.reach_m, pixel_m)
+def _grid(line: Line, pixel_m: float) -> SideGrid:
+    grid = SideGrid.covering(line.places["along_m"][-1], line.recording.reach_m, pixel_m)
     path = line.recording.path
     if grid.columns > MAX_COLUMNS or 2 * grid.columns * grid.rows > MAX_PIXELS:
         raise LimitError(
@@ -145,7 +145,7 @@ def _grid(line: Line, pixel_m: float) -> Grid:
     return grid
 
 
-def _write(stream: IO[bytes], line: Line, grid: Grid, progress: Progress) -> None:
+def _write(stream: IO[bytes], line: Line, grid: SideGrid, progress: Progress) -> None:
     recording, rows = line.recording, line.places["ping"]
     khz = np.median(recording.pings["khz"])
     np.save(
@@ -160,17 +160,19 @@ def _write(stream: IO[bytes], line: Line, grid: Grid, progress: Progress) -> Non
     for grey, block_grades in _blocks(line, grid, progress):
         stream.write(grey.tobytes())
         grades.append(block_grades)
+    if not any(block.any() for block in grades):
+        raise ImageryError(t"{recording.path} shows no bed. Record with a range that is several times the depth.")
     stream.writelines(block.tobytes() for block in grades)
 
 
-def _blocks(line: Line, grid: Grid, progress: Progress) -> Iterator[tuple[Array, Array]]:
+def _blocks(line: Line, grid: SideGrid, progress: Progress) -> Iterator[tuple[Array, Array]]:
     """Successive rows of pixels, and of grades. Neighbouring blocks overlap, and fade into one another."""
     cell_rows, cell_px = grid.cells[1], grid.cell_px
     block_rows = min(BLOCK_M / grid.pixel_m, BLOCK_PIXELS / grid.columns, MOST_BLOCK_ROWS)
     tail = np.zeros((0, 2 * grid.columns), np.uint8)
     for part in even_parts(cell_rows, max(4 * BLEND_CELLS, int(block_rows / cell_px))):
         first, stop = max(0, part.start - BLEND_CELLS), min(cell_rows, part.stop + BLEND_CELLS)
-        block = Grid(grid.pixel_m, cell_px, (stop - first) * cell_px, grid.columns)
+        block = SideGrid(grid.pixel_m, cell_px, (stop - first) * cell_px, grid.columns)
         grey, grades = _block(line, block, first * grid.cell_m)
         grey[: len(tail)] = _faded(tail, grey[: len(tail)])
         done = len(grey) if part.stop == cell_rows else len(grey) - 2 * BLEND_CELLS * cell_px
@@ -185,7 +187,7 @@ def _faded(earlier: Array, later: Array) -> Array:
     return np.where((earlier > 0) & (later > 0), mixed, np.maximum(earlier, later))
 
 
-def _block(line: Line, grid: Grid, start_m: float) -> tuple[Array, Array]:
+def _block(line: Line, grid: SideGrid, start_m: float) -> tuple[Array, Array]:
     first, stop = np.searchsorted(line.places["along_m"], [start_m, start_m + grid.rows * grid.pixel_m])
     places = line.places[max(0, first - 2) : stop + 2]
     # A boat that lies still pings the same ground over and over.
@@ -204,7 +206,7 @@ def _block(line: Line, grid: Grid, start_m: float) -> tuple[Array, Array]:
     return grey, np.minimum(grades, _motion_grades(places, along_m, grid)) if len(places) > 1 else grades
 
 
-def _motion_grades(places: Array, along_m: Array, grid: Grid) -> Array:
+def _motion_grades(places: Array, along_m: Array, grid: SideGrid) -> Array:
     columns, rows = grid.cells
     row_m = (np.arange(rows + 1)) * grid.cell_m
     heading = np.interp(row_m, along_m, np.unwrap(np.arctan2(*places["ahead"].T)))
@@ -212,4 +214,4 @@ def _motion_grades(places: Array, along_m: Array, grid: Grid) -> Array:
     ping = (np.searchsorted(along_m, row_m[:-1] + grid.cell_m / 2) - 1).clip(0, len(along_m) - 2)
     step_m = running_median(np.diff(along_m), 2)[ping]
     to_starboard_m = (columns - np.arange(0.5, 2 * columns)) * grid.cell_m
-    return grade_motion(turn_per_m, step_m, places["fix_lost"][ping], to_starboard_m)
+    return grade_motion(turn_per_m, step_m, places["doubtful"][ping], to_starboard_m)

@@ -105,7 +105,9 @@ def test_samples_that_begin_late_keep_their_range():
 
 def test_samples_in_ground_range_are_not_corrected_again():
     slant = (np.hypot(np.arange(0.5, 500) * LINE.sample_m, 4) / LINE.sample_m).astype(int)
-    path = write_xtf(replace(LINE, port=LINE.port[:, slant], starboard=LINE.starboard[:, slant]), SensorPrimaryAltitude=4)
+    path = write_xtf(
+        replace(LINE, port=LINE.port[:, slant], starboard=LINE.starboard[:, slant]), SensorPrimaryAltitude=4
+    )
     data = bytearray(path.read_bytes())
     data[256 + 2] = data[384 + 2] = 2
     path.write_bytes(data)

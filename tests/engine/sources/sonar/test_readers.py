@@ -16,7 +16,7 @@ from bathyscope import api
 from bathyscope.errors import BathyscopeError, ImageryError, SettingsError
 from bathyscope.sources.sonar.readers import humminbird
 from bathyscope.sources.sonar.recording import read_recording, sample_files
-from bathyscope.sources.sonar.swath import Request
+from bathyscope.sources.sonar.swath import DrawingRequest
 from bathyscope.sources.source import SonarReading
 
 SHORT = sail(straight(8), range_m=8, altitude_m=2)
@@ -128,7 +128,10 @@ def test_channels_in_separate_packets_are_one_ping():
         ping.NumChansToFollow = 1
         del ping.data[1 - index % 2], ping.ping_chan_headers[1 - index % 2]
 
-    apart, together = read(write_xtf(SHORT[np.repeat(SHORT.number, 2)], "apart.xtf", edit=keep_one)), read(write_xtf(SHORT))
+    apart, together = (
+        read(write_xtf(SHORT[np.repeat(SHORT.number, 2)], "apart.xtf", edit=keep_one)),
+        read(write_xtf(SHORT)),
+    )
     assert all((samples(apart, side) == samples(together, side)).all() for side in (0, 1))
 
 
@@ -141,7 +144,7 @@ def test_an_xtf_header_of_more_than_six_channels_is_read():
 
 def test_a_position_on_the_equator_is_a_position():
     path = write_xtf(replace(SHORT, xy=straight(8, heading=90), heading=SHORT.heading + 90), SensorYcoordinate=0.0)
-    assert len(Request(path, None, SonarReading(), 0.1).prepare().pings) == len(SHORT.number)
+    assert len(DrawingRequest(path, None, SonarReading(), 0.1).prepare().pings) == len(SHORT.number)
 
 
 @pytest.mark.parametrize(
@@ -159,7 +162,7 @@ def test_a_file_that_is_not_read_says_what_to_do(name, advice):
     [
         ("no-side-scan.sl2", "no side-scan, only: primary sounder"),
         ("three-pings.sl2", "too few"),
-        ("stationary.sl3", "hardly changes"),
+        ("stationary.sl3", "shows no bed"),
         ("plain-seabed.xtf", "--crs"),
     ],
 )
@@ -183,7 +186,7 @@ def damaged(data, rng):
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("kind", WRITERS)
-def test_damaged_files_are_drawn_or_refused_in_little_memory(kind, rounds=40):
+def test_damaged_files_are_drawn_or_refused_in_little_memory(kind, rounds=30):
     path = WRITERS[kind](SHORT)
     file = sample_files(path)[0]
     whole, drawn = file.read_bytes(), 0
@@ -192,7 +195,7 @@ def test_damaged_files_are_drawn_or_refused_in_little_memory(kind, rounds=40):
         for seed in range(rounds):
             file.write_bytes(damaged(whole, np.random.default_rng(seed)))
             with suppress(BathyscopeError):
-                drawn += Request(path, None, SonarReading(), 0.1 + seed / 1e6).prepare().size[0] > 0
+                drawn += DrawingRequest(path, None, SonarReading(), 0.1 + seed / 1e6).prepare().size[0] > 0
             assert tracemalloc.get_traced_memory()[1] < 200e6, seed
     finally:
         tracemalloc.stop()

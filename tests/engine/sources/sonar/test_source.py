@@ -10,12 +10,13 @@ import pytest
 import shapely
 from kit import detect, write_vector
 from pyproj import CRS, Geod
-from sonar_kit import LOCAL, STEP_M, Block, bright_spot, sail, straight, there_and_back, to_local, write_xtf
+from sonar_kit import LOCAL, STEP_M, Block, sail, straight, there_and_back, to_local, write_xtf
 
 from bathyscope import api
 from bathyscope.core.boxes import Boxes
 from bathyscope.results.imagery import Sources, source_paths
 from bathyscope.sources.sensors import open_source
+from bathyscope.sources.sonar.line import read_line
 from bathyscope.sources.source import Reading
 from bathyscope.vector.files import read_layer
 
@@ -60,6 +61,12 @@ def test_a_lost_fix_is_poor(how):
     xy[160:320] = xy[159] if how == "held" else np.nan
     grade = grades_of(replace(pings, xy=xy))
     assert (grade(10, 10), grade(10, 30), grade(10, 50)) == ("clear", "poor", "clear")
+
+
+def test_what_a_drifting_boat_hears_is_poor():
+    pings = sail(straight(20))
+    grade = grades_of(replace(pings, number=pings.number * 15))
+    assert grade(8, 10) == "poor"
 
 
 def test_pings_that_heard_nothing_are_poor():
@@ -111,6 +118,15 @@ def test_a_mask_holds_for_every_pass_of_a_recording():
     assert source.georef.area_m2(region) == pytest.approx(160, rel=0.08)
 
 
+def test_two_passes_in_one_recording_put_an_object_on_one_place():
+    path = write_xtf(sail(there_and_back(apart_m=24), Block(10, 25, size=(2, 2))))
+    source = open_source(path, READING)
+    bright = cv2.blur(source.read((0, 0, *source.size)).values[..., 0], (5, 5)) > 195
+    _, _, stats, centres = cv2.connectedComponentsWithStats(bright.astype(np.uint8))
+    seen = centres[1:][stats[1:, cv2.CC_STAT_AREA] > 100] + 0.5
+    assert pytest.approx(np.array([(10, 25)] * 2), abs=0.3) == to_local(*source.georef.to_lonlat(seen).T).T
+
+
 def test_the_waterfall_leads_from_a_pixel_to_the_map():
     result = api.waterfall(write_xtf(sail(straight(heading=90), Block(30, -12))), output="line.png")
     index, grey = json.loads(Path(result["index"]).read_text()), cv2.imread("line.png", cv2.IMREAD_GRAYSCALE)
@@ -141,6 +157,17 @@ def test_the_scotsman_is_found_and_shown_with_the_settings_of_the_search(data):
     with Sources(source_paths(stored.record, "out.gpkg"), stored.record) as sources:
         assert sources.raster("scotsman-iver2.xtf").reading.sonar.forward_m == 1
         assert sources.snapshot(best, 0).std() > 20
+
+
+def test_the_scotsmans_place_is_not_searched_when_its_pings_are_missing(data):
+    path = data / "sonar-xtf-scotsman" / "scotsman-iver2.xtf"
+    line = read_line(path, None, READING.sonar)
+    pings = line.places["ping"][np.searchsorted(line.places["along_m"], [24, 43])]
+    start, stop = line.recording.sides["offset"].min(axis=0)[pings] - 320  # the two headers before the samples
+    Path("cut.xtf").write_bytes(path.read_bytes()[:start] + path.read_bytes()[stop:])
+    for recording, seen in ((path, True), ("cut.xtf", False)):
+        coverage = read_layer(api.quality(recording, output="seen.gpkg", gsd=0.1, overwrite=True)["output"])
+        assert shapely.intersects_xy(coverage.in_crs(CRS(4326)).geometry, -68.82806, 48.44574).any() == seen
 
 
 def test_a_hole_in_a_recording_is_neither_searched_nor_a_wreck(data):
