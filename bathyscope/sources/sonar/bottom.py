@@ -45,7 +45,7 @@ def without_boulders(range_m: Array, step_m: float) -> Array:
     """The altitude, from first returns by side and ping. A boulder is heard first, but does not lift the bed by it."""
     reach = int(min(BOULDER_M / step_m, MOST_BOULDER_PINGS) / 2)
     closed = cv2.morphologyEx(range_m.astype(np.float32), cv2.MORPH_CLOSE, np.ones((1, 2 * reach + 1), np.uint8))
-    return cv2.blur(closed, (2 * (reach // 2) + 1, 1), borderType=cv2.BORDER_REPLICATE)
+    return np.asarray(cv2.blur(closed, (2 * (reach // 2) + 1, 1), borderType=cv2.BORDER_REPLICATE))
 
 
 def _rises(echoes: Echoes, reach_m: float, tried_m: Array, groups: int) -> Array:

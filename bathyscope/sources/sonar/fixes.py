@@ -31,11 +31,13 @@ def ping_clock(time_s: Array, numbers: Array) -> Array:
     pauses = np.diff(np.nan_to_num(time_s, posinf=0, neginf=0)).clip(-1, 3600)
     if np.mean(pauses > 0) > 0.8:
         usual_s = np.median(pauses[pauses > 0])
-        return np.r_[0, np.cumsum(np.where(pauses > 0, pauses, usual_s / 10))]
+        return np.asarray(np.r_[0, np.cumsum(np.where(pauses > 0, pauses, usual_s / 10))])
     ticks = pauses[(pauses > 0) & (pauses <= 1)]
     usual_s = ticks.sum() / len(pauses) if len(ticks) > 2 else USUAL_INTERVAL_S
     counted = np.diff(numbers) / np.median(np.diff(numbers))
-    return np.r_[0, np.cumsum(np.where(pauses > LONGEST_PAUSE_S, pauses, (counted * usual_s).clip(max=3600)))]
+    return np.asarray(
+        np.r_[0, np.cumsum(np.where(pauses > LONGEST_PAUSE_S, pauses, (counted * usual_s).clip(max=3600)))]
+    )
 
 
 def stretches(xy: Array, clock_s: Array) -> Iterator[Stretch]:
@@ -99,4 +101,6 @@ def _smooth_path(at_s: Array, fix_s: Array, fix_xy: Array, sigma_s: float) -> Ar
     first_velocity = (path[inner] - path[0]) / (inner * step_s)
     last_velocity = (path[-1] - path[-1 - inner]) / (inner * step_s)
     early_s, late_s = np.minimum(at_s - fix_s[0], 0), np.maximum(at_s - fix_s[-1], 0)
-    return interpolated(at_s, grid_s, path) + np.outer(early_s, first_velocity) + np.outer(late_s, last_velocity)
+    return np.asarray(
+        interpolated(at_s, grid_s, path) + np.outer(early_s, first_velocity) + np.outer(late_s, last_velocity)
+    )

@@ -36,7 +36,7 @@ def as_grey(levelled: Array) -> Array:
     """Amplitudes in which the bed is 1, as grey from 1 to 255. An amplitude of 0 is no data, and stays 0."""
     grey = GREY_TABLE.take(cv2.multiply(levelled, LEVELS_A_BED, dtype=cv2.CV_16U))
     grey *= levelled > 0
-    return grey
+    return np.asarray(grey)
 
 
 def mean_where(values: Array, known: Array, size: tuple[int, int]) -> Array:
@@ -87,7 +87,7 @@ def _median_curve(at: Array, values: Array) -> tuple[Array, Array]:
     """The middle and the median of each whole-numbered bin that holds enough values."""
     bins = np.rint(at).astype(int)
     counts = np.bincount(bins)
-    enough = counts >= min(20, counts.max())
+    enough = counts >= min(20, int(counts.max()))
     middles = (np.cumsum(counts) - (counts + 1) // 2)[enough]
     return np.bincount(bins, at)[enough] / counts[enough], values[np.lexsort((values, bins))][middles]
 

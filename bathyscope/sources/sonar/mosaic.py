@@ -133,11 +133,11 @@ def _seen(view: _View, nodes: Array, node_m: float) -> tuple[tuple[slice, slice]
     size = (width * NODE_PX, height * NODE_PX)
     at = cv2.resize(px, size)
     rows = swath.grey(first * grid.cell_px, stop * grid.cell_px)
-    nearest = cv2.remap(rows, at, None, cv2.INTER_NEAREST)  # type: ignore[call-overload]
-    smooth = cv2.remap(rows, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    nearest = cv2.remap(rows, at, None, cv2.INTER_NEAREST)
+    smooth = cv2.remap(rows, at, None, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
     cells = (px + 0.5) / grid.cell_px - 0.5
-    grade = cv2.remap(swath.grades(first, stop), cells, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)  # type: ignore[call-overload]
+    grade = cv2.remap(swath.grades(first, stop), cells, None, cv2.INTER_NEAREST, borderMode=cv2.BORDER_REPLICATE)
     off_best = np.abs(np.abs(across_m) / swath.reach_m - BEST_RANGE_SHARE).clip(max=1)
     merit = cv2.resize((60 * grade + 60 - 58 * off_best).astype(np.uint8), size)
     stretch = cv2.morphologyEx(along_m.astype(np.float32), cv2.MORPH_GRADIENT, np.ones((3, 3), np.uint8)) / (2 * node_m)

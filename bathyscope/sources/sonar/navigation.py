@@ -156,7 +156,7 @@ def _places(stretch: Stretch, layback_m: Array, compass_deg: Array, crs: CRS, re
 
 
 def _run_m(position: Array) -> Array:
-    return np.r_[0, np.cumsum(lengths(np.diff(position, axis=0)) + 1e-9)]
+    return np.asarray(np.r_[0, np.cumsum(lengths(np.diff(position, axis=0)) + 1e-9)])
 
 
 def _heading(along_m: Array, position: Array, compass: Array | None, reach_m: float) -> tuple[Array, Array]:

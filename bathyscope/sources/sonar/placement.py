@@ -90,7 +90,7 @@ class Track:
         return px[..., 1] * self.grid.pixel_m, self.reach_m - px[..., 0] * self.grid.pixel_m
 
     def pixels(self, along_m: Array, across_m: Array) -> Array:
-        return np.stack([self.reach_m - across_m, along_m], axis=-1) / self.grid.pixel_m
+        return np.asarray(np.stack([self.reach_m - across_m, along_m], axis=-1) / self.grid.pixel_m)
 
     def forward(self, px: Array) -> Array:
         return self._whole.at(*self.metres(px))
@@ -123,7 +123,7 @@ class Track:
         for leg, part in zip(self.legs, _cut_across(area, spans_px, 2 * self.grid.columns), strict=True):
             if len(part):
                 dense = shapely.segmentize(part, 2 / self.grid.pixel_m)
-                laid = shapely.transform(dense, lambda px, leg=leg: leg.at(*self.metres(px)))  # type: ignore[misc]
+                laid = shapely.transform(dense, lambda px, leg=leg: leg.at(*self.metres(px)))
                 placed += list(shapely.make_valid(laid, method="structure", keep_collapsed=False))
         whole = shapely.union_all(placed, grid_size=0.001)
         return shapely.multipolygons(polygon_parts(whole)) if placed else shapely.MultiPolygon()

@@ -53,7 +53,7 @@ class Recording:
     @cached_property
     def pings(self) -> Array:
         """One row of ECHO for each ping, for what the sides have in common."""
-        return np.where(self.sides[PORT]["count"] > 0, self.sides[PORT], self.sides[STARBOARD])
+        return np.asarray(np.where(self.sides[PORT]["count"] > 0, self.sides[PORT], self.sides[STARBOARD]))
 
     @cached_property
     def numbers(self) -> Array:

@@ -75,6 +75,6 @@ def _halved(path: Path, filled: set[tuple[int, int]]) -> Iterator[Tile]:
             pixels = np.pad(pixels, [(0, length % 2) for length in pixels.shape])
             means, share = (
                 cv2.resize(values, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-                for values in (pixels, cv2.compare(pixels, 0, cv2.CMP_GT))  # type: ignore[call-overload]
+                for values in (pixels, cv2.compare(pixels, 0, cv2.CMP_GT))
             )
             yield row, column, cv2.divide(means, share, scale=255)

@@ -59,7 +59,9 @@ def _time_s(messages: Array) -> Array:
     years = (messages["year"].astype(int) - 1970).astype("datetime64[Y]")
     days = np.where(messages["year"] > 1970, years.astype("datetime64[D]").astype(int) + messages["day"] - 1, 0)
     by_calendar = days * 86_400 + messages["ms_today"] / 1000
-    return np.where(messages["seconds"] > 0, messages["seconds"] + messages["ms_today"] % 1000 / 1000, by_calendar)
+    return np.asarray(
+        np.where(messages["seconds"] > 0, messages["seconds"] + messages["ms_today"] % 1000 / 1000, by_calendar)
+    )
 
 
 def _twenty_bits(messages: Array, name: str, nibble: int) -> Array:
