@@ -1,4 +1,4 @@
-"""Bring each gettext catalogue in i18n up to date with the texts of the engine, the jobs and the plugin."""
+"""Bring each gettext catalogue in i18n up to date with the texts of the engine, the jobs, the plugin and the cards."""
 
 import ast
 from collections.abc import Iterator
@@ -10,6 +10,8 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from bathyscope.core.messages import numbered
+from bathyscope.inference.library import shipped_models
+from bathyscope.inference.model import Model
 from bathyscope.jobs import GROUPS, JOBS
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -73,8 +75,14 @@ def _job_texts() -> Iterator[Text]:
             yield from (parameter.label, parameter.help)
 
 
+def _card_texts() -> Iterator[Text]:
+    for name in shipped_models():
+        card = Model(name).card
+        yield from filter(None, (card.title, card.notes, card.accuracy.get("measured_on")))
+
+
 def source_texts() -> list[Text]:
-    texts = {*_engine_texts(), *_plugin_texts(), *_job_texts()}
+    texts = {*_engine_texts(), *_plugin_texts(), *_job_texts(), *_card_texts()}
     singulars = {text[0] for text in texts if isinstance(text, tuple)}  # gettext has one entry for each
     return sorted(texts - singulars, key=str)
 
