@@ -361,7 +361,7 @@ def train(
     start: An earlier result or a shipped model, to go on training.
     network: compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.
     pretrained: hub, none, or a folder or file.
-    augment: One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
     validation: Whole sites are held out, to about this share of the labels.
     steps: Train this many steps, however long they take.
     batch: Default: the network's.
@@ -768,6 +768,7 @@ def synthesize(
 
 def simulate(
     *,
+    sensor: Literal["sonar", "aerial"] | None = 'sonar',
     target: Literal["wreck", "aircraft", "person"] | None = 'wreck',
     count: int | None = 200,
     view: Literal["waterfall", "line", "close-up", "mosaic"] | None = 'waterfall',
@@ -784,12 +785,13 @@ def simulate(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> Written:
-    """Renders wrecks, aircraft or people with their shadows, among rocks, banks and false echoes, and writes a dataset.
+    """Renders wrecks, aircraft or people as a sensor shows them, among what is mistaken for them, and writes a dataset.
 
+    sensor: Side-scan sonar, or an aerial camera that looks through water.
     target: What is labelled.
     count: How many to render.
     view: Port and starboard with the water column, the same in ground range, contacts as clipped for a report, or one GeoTIFF with its truth.
-    background: Waterfalls to render into, with the track down the middle.
+    background: Pictures to render into: waterfalls with the track down the middle, or aerial photos with no wreck.
     bed: The kind of bottom.
     length: Default: 1.7 for a person and 12 for a wreck or an aircraft.
     gsd: Default: from the typical length.
@@ -824,7 +826,7 @@ def augment(
     """Writes a contact sheet of the crops that training would show a network.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
-    augment: One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
     seed: The same seed gives the same draws.
     preprocess: It travels with the model. Default: none.
     colour: Choose grey for sonar in a false-colour palette.

@@ -1,10 +1,13 @@
-"""`simulate`: a dataset of side-scan frames, or one georeferenced mosaic with its truth."""
+"""`simulate`: a dataset of frames as a sensor shows them, or one georeferenced mosaic with its truth."""
 
 import math
+from collections.abc import Iterator
 
 from bathyscope.core.progress import Progress
 from bathyscope.datasets.making import making
 from bathyscope.errors import SettingsError
+from bathyscope.generate.simulation.aerial import scenes as aerial
+from bathyscope.generate.simulation.frames import Frame
 from bathyscope.generate.simulation.rendering import render, write_mosaic
 from bathyscope.generate.simulation.scenes import Subject
 from bathyscope.jobs.simulation import SimulateSettings
@@ -22,21 +25,40 @@ def _check(settings: SimulateSettings, length_m: float, length_px: float) -> Non
             t"A target of {length_m:g} m is {length_px:.0f} px long. It must be between {SHORTEST_PX} px and a third "
             t"of --size. Change --gsd, --length or --size."
         )
+    sonar_only = settings.target != "wreck" or settings.clipping or settings.view in ("line", "close-up")
+    if sonar_only and settings.sensor != "sonar":
+        raise SettingsError(t"Only --sensor sonar has people, aircraft, --clipping, and the views line and close-up.")
     if settings.background and settings.view not in ("waterfall", "close-up"):
         raise SettingsError(t"--background gives waterfalls and close-ups only. Leave out --view.")
     if abs(settings.origin[1]) > FARTHEST_LATITUDE:
         raise SettingsError(t"--origin is a longitude and a latitude, no nearer to a pole than 84 degrees.")
 
 
+def _scale(settings: SimulateSettings) -> tuple[float, float]:
+    """The typical length and the pixel size, in metres."""
+    length_m, length_px = TYPICAL_LENGTH_M[settings.target], TYPICAL_LENGTH_PX[settings.target]
+    if settings.sensor == "aerial":
+        length_m, length_px = aerial.TYPICAL_LENGTH_M, aerial.TYPICAL_LENGTH_PX
+    length_m = settings.length or length_m
+    return length_m, settings.gsd or length_m / min(length_px, settings.size // 4)
+
+
+def _frames(
+    settings: SimulateSettings, subject: Subject, gsd_m: float, count: int, progress: Progress
+) -> Iterator[tuple[Frame, str]]:
+    seabeds = list_images(settings.background)
+    if settings.sensor == "aerial":
+        return aerial.render(subject, gsd_m, settings.size, count, settings.seed, seabeds, progress)
+    return render(subject, settings.view, settings.size, count, settings.seed, seabeds, settings.clipping, progress)
+
+
 def run(settings: SimulateSettings, progress: Progress) -> Written:
-    length_m = settings.length or TYPICAL_LENGTH_M[settings.target]
-    gsd_m = settings.gsd or length_m / min(TYPICAL_LENGTH_PX[settings.target], settings.size // 4)
+    length_m, gsd_m = _scale(settings)
     subject = Subject(settings.target, length_m / gsd_m, settings.bed)
     _check(settings, length_m, subject.length_px)
     lines = math.isqrt(settings.count)
     count = settings.count // lines * lines if settings.view == "mosaic" else settings.count
-    seabeds = list_images(settings.background)
-    frames = render(subject, settings.view, settings.size, count, settings.seed, seabeds, settings.clipping, progress)
+    frames = _frames(settings, subject, gsd_m, count, progress)
     with making(
         settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True
     ) as maker:

@@ -9,6 +9,10 @@ from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 @dataclass(frozen=True, kw_only=True)
 class SimulateSettings(DatasetWriting):
+    sensor: Annotated[
+        Literal["sonar", "aerial"],
+        Option("Sensor", "Side-scan sonar, or an aerial camera that looks through water."),
+    ] = "sonar"
     target: Annotated[Literal["wreck", "aircraft", "person"], Option("Target", "What is labelled.")] = "wreck"
     count: Annotated[int, Option("Frames", "How many to render.", minimum=1, maximum=1000000)] = 200
     view: Annotated[
@@ -20,7 +24,12 @@ class SimulateSettings(DatasetWriting):
         ),
     ] = "waterfall"
     background: Annotated[
-        tuple[str, ...], Option("Real seabed", "Waterfalls to render into, with the track down the middle.", "dataset")
+        tuple[str, ...],
+        Option(
+            "Real seabed",
+            "Pictures to render into: waterfalls with the track down the middle, or aerial photos with no wreck.",
+            "dataset",
+        ),
     ] = ()
     bed: Annotated[Literal["any", "sand", "ripples", "mud", "rock"], Advanced("Bed", "The kind of bottom.")] = "any"
     length: Annotated[
@@ -38,8 +47,8 @@ class SimulateSettings(DatasetWriting):
 
 SIMULATE = Job(
     "simulate",
-    "Simulate side-scan sonar",
-    "Renders wrecks, aircraft or people with their shadows, among rocks, banks and false echoes, and writes a dataset.",
+    "Simulate a survey",
+    "Renders wrecks, aircraft or people as a sensor shows them, among what is mistaken for them, and writes a dataset.",
     SimulateSettings,
     Written,
 )

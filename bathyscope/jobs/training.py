@@ -20,7 +20,7 @@ from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 AUGMENTATION = Advanced(
     "Augmentation",
-    "One policy, or several joined with +: none, default, overhead, generic, water, both, sonar, sonar-long, "
+    "One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, "
     "benthic-spatial, benthic-pixel, benthic, partial, full.",
 )
 MINUTES = Option("Minutes", "The time that the run may take.", minimum=0.05, maximum=100000.0)

@@ -110,6 +110,19 @@ POLICIES = {
 
 # The box of a long, slanted object cannot be turned freely: nothing tells which diagonal it lies on.
 POLICIES["sonar-long"] = replace(POLICIES["sonar"], rotate_deg=6)
+# SHIP-AID's two augmentations. Its water is drawn less often, as simulated scenes already lie under some.
+POLICIES["aerial"] = POLICIES["generic"] + Policy(
+    quarter_turns=True,
+    rotate_deg=45,
+    zoom=(0.8, 1.25),
+    effects=(
+        (0.4, partial(tint, by=0.15)),
+        (0.4, partial(exposure, by=0.35)),
+        (0.3, partial(contrast, low=0.8, high=1.6, shift=(-0.08, 0.05))),
+        (0.12, water),
+        (0.1, partial(coarsen, most=2.5)),
+    ),
+)
 
 
 def policy_named(names: str) -> Policy:

@@ -48,7 +48,7 @@ class Frame:
     def labels(self) -> list[Label]:
         labels = []
         for target in self.targets:
-            inside = ((target.points >= 0.5) & (target.points <= np.array(self.image.shape[::-1]) - 0.5)).all(axis=1)
+            inside = ((target.points >= 0.5) & (target.points <= np.array(self.image.shape[1::-1]) - 0.5)).all(axis=1)
             points = target.points[inside]
             if inside.mean() >= LEAST_VISIBLE:
                 labels.append(label(target.label, bounds(points), oriented_box(points)))

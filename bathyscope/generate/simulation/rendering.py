@@ -1,8 +1,9 @@
 """Render many frames on every core, and lay frames side by side as one georeferenced mosaic."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import cv2
@@ -58,7 +59,6 @@ def render(
     progress: Progress,
 ) -> Iterator[tuple[Frame, str]]:
     """Each frame with its site. A frame depends on the seed and its number alone."""
-    runtimes.keep_freed_memory()
 
     def numbered(index: int) -> tuple[Frame, str]:
         rng = np.random.default_rng((seed, index))
@@ -71,6 +71,12 @@ def render(
             frame = as_screenshot(frame, rng)
         return replace(frame, image=clipped(frame.image)) if clipping else frame, site
 
+    return on_every_core(numbered, count, progress)
+
+
+def on_every_core[T](numbered: Callable[[int], T], count: int, progress: Progress) -> Iterator[T]:
+    """What `numbered` makes of each number below `count`, in order."""
+    runtimes.keep_freed_memory()
     with ThreadPoolExecutor(runtimes.cores()) as pool:
         for first in range(0, count, AT_ONCE):
             numbers = range(first, min(count, first + AT_ONCE))
@@ -92,11 +98,13 @@ def write_mosaic(
     transform = Affine(gsd_m, 0, west, 0, -gsd_m, north)
     path, labels = maker.root / "images" / "mosaic.tif", list[Label]()
     path.parent.mkdir(parents=True)
-    layout = {"width": grid[0] * width_px, "height": grid[1] * size_px, "count": 1, "dtype": "uint8", "tiled": True}
+    first = next(tiles := iter(tiles))
+    bands = np.atleast_3d(first.image).shape[2]
+    layout = {"width": grid[0] * width_px, "height": grid[1] * size_px, "count": bands, "dtype": "uint8", "tiled": True}
     with rasterio.open(path, "w", "GTiff", crs=crs.to_wkt(), transform=transform, compress="deflate", **layout) as file:
-        for index, tile in enumerate(tiles):
+        for index, tile in enumerate(chain([first], tiles)):
             x, y = index % grid[0] * width_px, index // grid[0] * size_px
-            file.write(tile.image, 1, Window(x, y, width_px, size_px))
+            file.write(np.atleast_3d(tile.image).transpose(2, 0, 1), window=Window(x, y, width_px, size_px))
             shown = Sample(path, tuple(tile.labels()))
             maker.show(tile.image, shown.boxes, shown.corners)
             labels += [_shifted(item, x, y) for item in shown.labels]

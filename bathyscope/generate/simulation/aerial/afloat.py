@@ -142,13 +142,14 @@ def pier(picture: Array, ground: Ground, boat_px: float, rng: Generator) -> None
                 stamp(picture, ground, fleet[rng.integers(5)], centre, heading + rng.choice((-90, 90)), size_px)
 
 
-def village(picture: Array, ground: Ground, gsd_m: float, rng: Generator) -> None:
+def village(ground: Ground, gsd_m: float, rng: Generator) -> None:
     """Houses and sheds, and boats that are laid up among them."""
     plots = np.argwhere(~ground.usable[::6, ::6] & (ground.depth[::6, ::6] < 0))[:, ::-1] * 6.0
     if len(plots) < 2:
         return
-    ends, heading = rng.choice(plots, 2), rng.uniform(0, 90)
+    ends, heading, picture = rng.choice(plots, 2), rng.uniform(0, 90), ground.colour
     strip(picture, ground, ends, rng.uniform(3, 8) / gsd_m, colour_among(DECKING + DARK, rng), rng)
     for centre in rng.choice(plots, int(rng.integers(1, 3 + len(plots) // 25))):
         drawing = _roof(rng) if rng.random() < 0.8 else boat(rng, False)
         stamp(picture, ground, drawing, centre, heading + 90 * rng.integers(2), log_uniform(4, 28, rng) / gsd_m)
+    ground.depth[~ground.usable] = -1  # what was built out into the water is dry

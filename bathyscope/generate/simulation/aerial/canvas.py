@@ -13,6 +13,16 @@ type Window = tuple[slice, slice]
 
 
 @dataclass(frozen=True)
+class Water:
+    colour: Array  # where it is too deep for the bed to show
+    fading: Array  # how fast red, green and blue fade in it, beside green
+
+    def over(self, bed: Array, depth: Array) -> Array:
+        """The colours of a bed at this depth, as they reach the surface."""
+        return np.asarray(self.colour + (bed - self.colour) * np.exp(-self.fading * depth.clip(0)))
+
+
+@dataclass(frozen=True)
 class Ground:
     """The bed and the land. Its planes are changed in place."""
 
@@ -20,6 +30,7 @@ class Ground:
     depth: Array  # in attenuation lengths of green light; negative above the water
     usable: Array  # true where a wreck may be put: not on vegetation, buildings or another object
     shadow: Array  # x and y of the shadow's tip, for a thing of height 1
+    water: Water
 
     @property
     def size(self) -> tuple[int, int]:

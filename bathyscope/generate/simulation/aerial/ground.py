@@ -7,6 +7,7 @@ from numpy.random import Generator
 from bathyscope.core.boxes import Array
 from bathyscope.generate.simulation.aerial.canvas import (
     Ground,
+    Water,
     blurred,
     colour_among,
     coordinates,
@@ -22,6 +23,17 @@ MUD = ((125, 112, 92), (105, 100, 90), (150, 135, 105))
 WEED = ((45, 55, 35), (60, 55, 35), (30, 38, 35), (85, 85, 45), (75, 55, 40))
 ROCK = ((110, 100, 85), (140, 125, 95), (75, 72, 68), (160, 150, 130), (115, 110, 60))
 PLANTS = ((50, 70, 40), (85, 110, 55), (110, 110, 70), (40, 50, 35), (140, 130, 90))
+# The colour of deep water, and how fast red and blue light fade in it beside green.
+WATERS = (
+    ((15, 60, 95), 3.5, 0.85),  # ocean
+    ((20, 95, 120), 3.5, 0.95),  # lagoon
+    ((25, 80, 80), 2.5, 1.15),
+    ((50, 95, 80), 1.8, 1.3),  # coast
+    ((85, 125, 105), 1.5, 1.3),
+    ((22, 36, 40), 1.5, 1.2),  # harbour
+    ((110, 108, 80), 1.0, 1.4),  # silt
+    ((45, 42, 30), 0.9, 1.7),  # peat
+)
 BEDS = ("sand", "ripples", "mud", "rock")
 
 
@@ -81,6 +93,12 @@ def _plant(ground: Ground, rng: Generator) -> None:
     ground.usable[land > 0.5] = False
 
 
+def _water(rng: Generator) -> Water:
+    deep, red, blue = WATERS[rng.integers(len(WATERS))]
+    fading = np.array([red * rng.uniform(0.8, 1.2), 1, blue * rng.uniform(0.85, 1.15)], np.float32)
+    return Water(colour_among([deep], rng, 0.22), fading.reshape(3, 1, 1))
+
+
 def _sun(rng: Generator) -> Array:
     return direction(rng.uniform(0, 360)) * rng.uniform(0.3, 1.2)
 
@@ -92,7 +110,7 @@ def generated_ground(size: tuple[int, int], bed: str, shore: bool, rng: Generato
     if bed == "ripples":
         tone += rng.uniform(0.03, 0.15) * _bands(size, log_uniform(3, 18, rng), rng)
     colour = colour_among(MUD if bed == "mud" else SAND, rng, 0.1) * tone
-    ground = Ground(colour, _depth(size, rng, shore), np.ones(size, bool), _sun(rng))
+    ground = Ground(colour, _depth(size, rng, shore), np.ones(size, bool), _sun(rng), _water(rng))
     if pattern is not None:
         field = pattern.mean(axis=0)
         field = (field - field.mean()) / (field.std() + 1e-3) * float(rng.choice((-1, 1)))
@@ -117,4 +135,4 @@ def real_ground(photo: Array, rng: Generator) -> Ground:
     """A photo, which has its own water. Wrecks go where it is even, as water and sand are and woods and towns not."""
     grey = photo.mean(axis=0)
     roughness = blurred(np.abs(grey - blurred(grey, 3)), 6)
-    return Ground(photo.copy(), np.zeros_like(grey), (roughness < 0.018) & (grey > 0.03), _sun(rng))
+    return Ground(photo.copy(), np.zeros_like(grey), (roughness < 0.024) & (grey > 0.03), _sun(rng), _water(rng))

@@ -5,20 +5,8 @@ import numpy as np
 from numpy.random import Generator
 
 from bathyscope.core.boxes import Array
-from bathyscope.generate.simulation.aerial.canvas import Ground, colour_among, coordinates, paint
+from bathyscope.generate.simulation.aerial.canvas import Ground, Water, colour_among, coordinates, paint
 from bathyscope.generate.simulation.noise import fractal, log_uniform, noise, patches
-
-# The colour of deep water, and how fast red and blue light fade in it beside green.
-WATERS = (
-    ((15, 60, 95), 3.5, 0.85),  # ocean
-    ((20, 95, 120), 3.5, 0.95),  # lagoon
-    ((25, 80, 80), 2.5, 1.15),
-    ((50, 95, 80), 1.8, 1.3),  # coast
-    ((85, 125, 105), 1.5, 1.3),
-    ((22, 36, 40), 1.5, 1.2),  # harbour
-    ((110, 108, 80), 1.0, 1.4),  # silt
-    ((45, 42, 30), 0.9, 1.7),  # peat
-)
 
 
 def _waves(size: tuple[int, int], rng: Generator) -> Array:
@@ -40,11 +28,9 @@ def through_water(ground: Ground, rng: Generator) -> Array:
     picture = np.stack(cv2.split(bed))
     paint(picture, np.stack(cv2.split(cv2.GaussianBlur(bed, (0, 0), rng.uniform(0.6, 1.8)))), (depth / 1.5).clip(0, 1))
 
-    deep, red, blue = WATERS[rng.integers(len(WATERS))]
-    fading = np.array([red * rng.uniform(0.8, 1.2), 1, blue * rng.uniform(0.85, 1.15)], np.float32).reshape(3, 1, 1)
-    veil = colour_among([deep], rng, 0.22) * (1 + log_uniform(0.01, 0.12, rng) * fractal(size, 90, rng))
+    plumes = 1 + log_uniform(0.01, 0.12, rng) * fractal(size, 90, rng)
     picture *= 1 - 0.12 * ((ground.depth + 0.06) * 20).clip(0, 1)  # wet sand is darker
-    paint(picture, veil, 1 - np.exp(-fading * depth))
+    picture = Water(ground.water.colour * plumes, ground.water.fading).over(picture, depth)
 
     picture += wet * waves * log_uniform(0.002, 0.03, rng)
     if rng.random() < 0.2:

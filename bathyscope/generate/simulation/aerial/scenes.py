@@ -1,5 +1,7 @@
 """Whole scenes from the air, with their wrecks labelled."""
 
+from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 
 import cv2
@@ -7,6 +9,7 @@ import numpy as np
 from numpy.random import Generator
 
 from bathyscope.core.boxes import Array
+from bathyscope.core.progress import Progress
 from bathyscope.errors import ImageryError
 from bathyscope.generate.simulation import clutter
 from bathyscope.generate.simulation.aerial import afloat
@@ -16,11 +19,14 @@ from bathyscope.generate.simulation.aerial.optics import photographed, through_w
 from bathyscope.generate.simulation.aerial.sunken import any_wreck, sink
 from bathyscope.generate.simulation.frames import Frame, Target
 from bathyscope.generate.simulation.noise import log_uniform
+from bathyscope.generate.simulation.rendering import SITES, on_every_core
+from bathyscope.generate.simulation.scenes import Subject
 from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.raster import Raster
 from bathyscope.sources.source import Reading
 
-FAINTEST = 0.75  # a wreck that shows less than this is taken out again, so that no label is on an empty bed
+TYPICAL_LENGTH_M, TYPICAL_LENGTH_PX = 24.0, 60.0
+FAINTEST = 1.15  # a wreck that shows less than this is taken out again, so that no label is on an empty bed
 SMALLEST_PHOTO_PX = 32
 
 
@@ -54,8 +60,8 @@ def _add_wrecks(ground: Ground, count: int, length_px: float, real: bool, rng: G
         if (centre := _free_place(ground.usable, size_px, rng)) is None:
             continue
         shape = any_wreck(size_px, rng)
-        for _ in range(3):  # other coats, until one shows
-            trial = Ground(ground.colour.copy(), ground.depth.copy(), ground.usable.copy(), ground.shadow)
+        for _ in range(4):  # other coats, until one shows
+            trial = deepcopy(ground)
             points, strength = sink(trial, shape, centre, rng, real)
             if strength >= FAINTEST:
                 ground.colour[:], ground.depth[:], ground.usable[:] = trial.colour, trial.depth, trial.usable
@@ -101,14 +107,31 @@ def scene(length_px: float, gsd_m: float, bed: str, size_px: int, rng: Generator
         ground = real_ground(photo, rng)
     else:
         ground = generated_ground((size_px, size_px), bed, shore, rng, photo)
+        if shore and rng.random() < 0.5:
+            afloat.village(ground, gsd_m, rng)
     room = min(4.0, 0.6 * size_px / length_px)  # about how many things of each kind fit in
-    wrecks = _add_wrecks(ground, int(rng.poisson(room)), length_px, real, rng)
+    wrecks = _add_wrecks(ground, int(rng.poisson(room + 0.5)), length_px, real, rng)
     _add_rocks(ground, int(rng.poisson(0.7 * room)), length_px, real, rng)
     picture = ground.colour if real else through_water(ground, rng)
-    if shore and not real and rng.random() < 0.6:
-        afloat.village(picture, ground, gsd_m, rng)
     if rng.random() < (0.35 if shore else 0.12):
         _add_piers(picture, ground, wrecks, log_uniform(7, 18, rng) / gsd_m, rng)
     open_water = float(np.median(ground.depth[::8, ::8])) > 1.8
     _add_boats(picture, ground, int(rng.poisson(room * (1.2 if open_water else 0.4))), length_px, rng)
     return Frame(photographed(picture, rng), wrecks)
+
+
+def render(
+    subject: Subject, gsd_m: float, size_px: int, count: int, seed: int, photos: list[Path], progress: Progress
+) -> Iterator[tuple[Frame, str]]:
+    """Each frame with its site. A frame depends on the seed and its number alone."""
+
+    def numbered(index: int) -> tuple[Frame, str]:
+        rng = np.random.default_rng((seed, index))
+        photo, site = None, f"simulated {seed}-{index % SITES}"
+        if photos:
+            path = photos[index % len(photos)]
+            photo, site = part_of_photo(path, size_px, gsd_m, rng), path.stem
+        frame = scene(subject.length_px, gsd_m, subject.bed, size_px, rng, photo)
+        return frame.cropped(0, 0, size_px // 2 * 2, size_px), site  # as wide as the tiles of a mosaic
+
+    return on_every_core(numbered, count, progress)

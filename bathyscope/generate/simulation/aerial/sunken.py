@@ -13,6 +13,7 @@ from bathyscope.generate.simulation.wrecks import wreck
 
 RUST = ((120, 70, 45), (85, 55, 42), (150, 95, 60), (70, 60, 55), (115, 100, 85))
 STATES = {"decked": 0.24, "open": 0.27, "skeleton": 0.24, "capsized": 0.04, "collapsed": 0.13, "mound": 0.08}
+SHORTEST_MOUND_PX = 36  # any smaller, it is a mere streak
 MARGIN_PX = 10  # for scour and shadow
 
 
@@ -35,9 +36,11 @@ def _mound(rng: Generator) -> Shape:
 
 def any_wreck(length_px: float, rng: Generator) -> Shape:
     state = str(rng.choice(list(STATES), p=list(STATES.values())))
-    if state == "mound":
-        return _mound(rng).turned(rng.uniform(0, 360), length_px / 200)
-    return wreck(length_px, rng, state=state)
+    if state != "mound":
+        return wreck(length_px, rng, state=state)
+    if length_px < SHORTEST_MOUND_PX:
+        return wreck(length_px, rng, state="open")
+    return _mound(rng).turned(rng.uniform(0, 360), length_px / 200)
 
 
 def _coat(bed: Array, dry: bool, real: bool, rng: Generator) -> Array:
@@ -74,7 +77,7 @@ def sink(ground: Ground, shape: Shape, centre: Array, rng: Generator, real: bool
     if np.count_nonzero(height_px) < 4 or not body.any():
         return points, 0.0
     colour, depth = ground.colour[:, *in_scene], ground.depth[in_scene]
-    before, tallest_px = colour.copy(), float(np.percentile(height_px[height_px > 0], 90))
+    before, tallest_px = ground.water.over(colour, depth), float(np.percentile(height_px[height_px > 0], 90))
     height, water = (height_px / tallest_px).clip(0, 1.3), float(depth[body].mean())
     bed = colour[:, body].mean(axis=1).reshape(3, 1, 1)
     halo = blurred(body, rng.uniform(1.5, 4))
@@ -96,8 +99,7 @@ def sink(ground: Ground, shape: Shape, centre: Array, rng: Generator, real: bool
         awash = rng.random() < (0.4 if water > 1.8 else 0.12)
         rise = rng.uniform(0.9, 1.4) if awash else rng.uniform(0.6 if water > 1.8 else 0.05, 0.85)
         depth -= water * rise * height * opacity
-    light = np.exp(-depth.clip(0))
-    change = np.sqrt(np.mean(((colour - before).mean(axis=0) * light)[body] ** 2))
-    clutter = float(before.mean(axis=0).std()) * np.exp(-max(0, water))
+    change = np.sqrt(np.mean((ground.water.over(colour, depth) - before)[:, body] ** 2))
+    clutter = float(before.mean(axis=0).std())
     ground.usable[in_scene] &= halo < 0.02
-    return points, float(change / (0.012 + 0.3 * clutter))
+    return points, float(change / (0.016 + 0.4 * clutter))
