@@ -51,7 +51,8 @@ def run(settings: DoctorSettings, progress: Progress) -> DoctorResult:
         for library in importlib.metadata.distributions()
         if library.name.lower().startswith(LIBRARIES)
     )
-    facts = {
+    result: DoctorResult = {
+        "message": "",
         "bathyscope": __version__,
         "python": f"{platform.python_version()} at {sys.executable}",
         "system": f"{platform.platform()}, {runtimes.cores()} cores",
@@ -64,4 +65,6 @@ def run(settings: DoctorSettings, progress: Progress) -> DoctorResult:
         "cache": str(cache_folder("")),
         "self_test": _self_test(model),
     }
-    return {"message": "\n".join(f"{name}: {value}" for name, value in facts.items()), **facts}
+    # It goes into bug reports, so it is not translated.
+    result["message"] = "\n".join(f"{name}: {value}" for name, value in result.items() if name != "message")
+    return result

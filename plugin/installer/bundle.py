@@ -14,7 +14,7 @@ from pathlib import Path
 from .engine import Engine
 from .host import PINS, PYTHON_VERSION, REQUIREMENTS, Downloads, Host, SetupError, Venv, tr
 from .python import CONDA_PYTHON, CONDA_SCRIPT, RATTLER
-from .systems import MACOS, System, this_system
+from .systems import MACOS, MACOS_TAG, OLDEST_MACOS, System, this_system
 
 MANIFEST = "bathyscope-bundle.json"
 OLDEST_QGIS_PYTHON = "3.9"
@@ -54,13 +54,13 @@ def _download_wheels(folder: Path, system: System, parts: Sequence[str], tools: 
     # pip would choose the dependencies that this machine needs, so uv lists those of the other system.
     needed = tools.folder / "needed.txt"
     lists = [REQUIREMENTS / f"{part}.txt" for part in parts]
-    for_system = replace(tools.host, variables={**tools.host.variables, "MACOSX_DEPLOYMENT_TARGET": "14.0"})
+    for_system = replace(tools.host, variables={**tools.host.variables, "MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS})
     Venv(tools.folder, for_system).uv_pip("compile", "-q", "--python-platform", system.uv, "-o", needed, *lists)
     download(system.wheel_tags, PYTHON_VERSION, "--requirement", needed)
     # These two run in QGIS's own Python, which on a Mac may be an Intel build.
     download(system.wheel_tags, OLDEST_QGIS_PYTHON, RATTLER, "pip")
     if system is MACOS:
-        download(["macosx_14_0_x86_64"], OLDEST_QGIS_PYTHON, RATTLER)
+        download([f"{MACOS_TAG}_x86_64"], OLDEST_QGIS_PYTHON, RATTLER)
 
 
 def install_from_bundle(bundle: Path, home: Path, wanted: Sequence[str], host: Host, afresh: bool = False) -> None:

@@ -18,12 +18,12 @@ from rattler.package_streaming import download_bytes
 # The oldest system for which the engine's wheels are built, as conda describes one.
 OLDEST = {
     "win": {"__win": "10"},
-    "osx": {"__unix": "0", "__osx": "14"},
+    "osx": {"__unix": "0", "__osx": "15"},
     "linux": {"__unix": "0", "__linux": "4.18", "__glibc": "2.28"},
 }
 # Version 0.25, which Python 3.9 gets, has neither name.
-BuildString = getattr(rattler, "BuildString", str)
-Subdir = getattr(rattler, "Subdir", None) or rattler.Platform
+BuildString: Any = getattr(rattler, "BuildString", str)
+Subdir: Any = getattr(rattler, "Subdir", None) or rattler.Platform
 
 
 async def _solve(channel: str, platform: str, packages: list[str]) -> Any:
@@ -31,7 +31,8 @@ async def _solve(channel: str, platform: str, packages: list[str]) -> Any:
         rattler.GenericVirtualPackage(rattler.PackageName(name), rattler.Version(version), BuildString("0"))
         for name, version in OLDEST[platform.partition("-")[0]].items()
     ]
-    return await rattler.solve([channel], packages, platforms=[platform, "noarch"], virtual_packages=system)
+    platforms = [Subdir(platform), Subdir("noarch")]
+    return await rattler.solve([channel], packages, platforms=platforms, virtual_packages=system)
 
 
 async def install(folder: Path, channel: str, platform: str, packages: list[str]) -> None:

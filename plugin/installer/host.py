@@ -129,7 +129,7 @@ class Venv:
         for section in ("global", "install", ":env:"):  # a later one wins
             if index := settings.get(f"{section}.index-url"):
                 variables["UV_DEFAULT_INDEX"] = index.strip("'")
-        options = ["--python", self.python, "--only-binary=:all:", "--constraint", PINS]
+        options: list[str | Path] = ["--python", self.python, "--only-binary=:all:", "--constraint", PINS]
         self.host.run([*self._module("uv"), "pip", action, *options, *arguments], variables)
 
 

@@ -25,8 +25,11 @@ def _linux(name: str, machine: str, conda: str) -> System:
     return System(name, machine, conda, f"{machine}-manylinux_2_28", tags)
 
 
+OLDEST_MACOS = "15.0"  # that of OpenCV's wheel
+MACOS_TAG = "macosx_" + OLDEST_MACOS.replace(".", "_")
+
 WINDOWS = System("windows", "amd64", "win-64", "x86_64-pc-windows-msvc", ("win_amd64",))
-MACOS = System("macos", "arm64", "osx-arm64", "aarch64-apple-darwin", ("macosx_14_0_arm64",))
+MACOS = System("macos", "arm64", "osx-arm64", "aarch64-apple-darwin", (f"{MACOS_TAG}_arm64",))
 LINUX = _linux("linux", "x86_64", "linux-64")
 LINUX_ARM = _linux("linux-arm", "aarch64", "linux-aarch64")
 SYSTEMS = {system.name: system for system in (WINDOWS, MACOS, LINUX, LINUX_ARM)}

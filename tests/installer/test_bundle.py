@@ -1,7 +1,10 @@
 """Real set-ups, with a real Python and the real libraries. They download about 290 MB."""
 
 import json
+import os
 import socket
+import subprocess
+import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -11,9 +14,9 @@ from in_wine import IS_UNDER_WINE, ROOT
 
 from plugin.child import Cancelled
 from plugin.installer.bundle import MANIFEST, install_from_bundle, write_bundle
-from plugin.installer.engine import Engine
-from plugin.installer.host import SetupError
-from plugin.installer.systems import this_system
+from plugin.installer.engine import SIZES_MB, Engine
+from plugin.installer.host import REQUIREMENTS, SetupError
+from plugin.installer.systems import OLDEST_MACOS, SYSTEMS, this_system
 
 
 @pytest.fixture
@@ -54,6 +57,16 @@ def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is
     assert sorted(path.name for path in home.iterdir()) == ["engine", "python"]
     assert sum(line.startswith("Fetching Python") for line in told) == 1
     assert "self_test: passed" in offline_host.run([engine.python, "-I", "-m", "bathyscope", "doctor"])[-1]
+
+
+@pytest.mark.skipif(IS_UNDER_WINE, reason="the answer is the same on every system")
+@pytest.mark.parametrize("system", SYSTEMS.values(), ids=SYSTEMS)
+def test_every_pinned_library_has_a_wheel(system):
+    command = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary=:all:", f"--python-platform={system.uv}"]
+    variables = {"UV_SYSTEM_CERTS": "1", **os.environ, "MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
+    lists = [REQUIREMENTS / f"{part}.txt" for part in SIZES_MB]
+    done = subprocess.run([*command, *lists], env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize(
