@@ -77,9 +77,9 @@ def under_plain_name(path: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory() as folder:
         for file in with_sidecars(path.absolute()):
             link = Path(folder, "plain" + file.name.removeprefix(path.stem))
-            try:
+            with suppress(OSError):
                 link.symlink_to(file)
-            except OSError:  # Windows lets few users make links
+            if not os.path.lexists(link):  # Windows lets few users make links, and Wine only pretends to
                 (shutil.copytree if file.is_dir() else shutil.copyfile)(file, link)
         yield Path(folder, "plain" + path.suffix)
 

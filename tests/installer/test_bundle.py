@@ -16,7 +16,7 @@ from plugin.child import Cancelled
 from plugin.installer.bundle import MANIFEST, install_from_bundle, write_bundle
 from plugin.installer.engine import SIZES_MB, Engine
 from plugin.installer.host import REQUIREMENTS, SetupError
-from plugin.installer.systems import OLDEST_MACOS, SYSTEMS, this_system
+from plugin.installer.systems import LINUX_ARM, OLDEST_MACOS, SYSTEMS, this_system
 
 
 @pytest.fixture
@@ -64,7 +64,8 @@ def test_a_bundle_replaces_an_old_engine_with_no_network_though_the_first_try_is
 def test_every_pinned_library_has_a_wheel(system):
     command = [sys.executable, "-m", "uv", "pip", "compile", "--only-binary=:all:", f"--python-platform={system.uv}"]
     variables = {"UV_SYSTEM_CERTS": "1", **os.environ, "MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS}
-    lists = [REQUIREMENTS / f"{part}.txt" for part in SIZES_MB]
+    parts = [part for part in SIZES_MB if (part, system) != ("gpu", LINUX_ARM)]  # that one needs a newer glibc
+    lists = [REQUIREMENTS / f"{part}.txt" for part in parts]
     done = subprocess.run([*command, *lists], env=variables, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
 

@@ -75,7 +75,7 @@ def test_a_folder_of_plain_images_gives_counts():
     found = detect("photos", counts="counts.csv").candidates
     assert shapely.bounds(found.geometry).tolist() == [[30, -50, 50, -40]]
     assert np.isnan([found["lon"], found["length_m"], found["pos_err_m"]]).all()
-    assert list(csv.reader(Path("counts.csv").open())) == [
+    assert list(csv.reader(Path("counts.csv").open(encoding="utf-8"))) == [
         ["source", "total", "shape"],
         ["a.png", "1", "1"],
         ["deep/żółw 'b'.png", "0", "0"],
