@@ -49,6 +49,7 @@ def detect(
     precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
@@ -91,6 +92,7 @@ def detect(
     precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     layout: How to read the outputs of a model whose metadata does not say.
@@ -195,6 +197,7 @@ def inspect(
     *,
     model: str | PathLike[str] | None = None,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
@@ -207,6 +210,7 @@ def inspect(
     input: A raster, or a model.
     model: The name of a shipped model or of one in your library, or an ONNX file.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     layout: How to read the outputs of a model whose metadata does not say.
@@ -361,7 +365,7 @@ def train(
     start: An earlier result or a shipped model, to go on training.
     network: compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.
     pretrained: hub, none, or a folder or file.
-    augment: One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
     validation: Whole sites are held out, to about this share of the labels.
     steps: Train this many steps, however long they take.
     batch: Default: the network's.
@@ -446,6 +450,7 @@ def evaluate(
     precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
@@ -483,6 +488,7 @@ def evaluate(
     precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     layout: How to read the outputs of a model whose metadata does not say.
@@ -515,6 +521,7 @@ def stress(
     precision: Literal["auto", "fp32", "int8"] | None = 'auto',
     scheduler: str | Sequence[str | int] | None = None,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     layout: Literal["compact", "compact-obb", "yolo", "yolo-end2end", "yolo-obb", "yolo-obb-end2end", "yolo-seg", "yolo-seg-end2end", "yolov5", "yolov7-end2end", "rtdetr", "rtdetr-scores", "dfine", "rfdetr", "detr", "detr-sigmoid", "torchvision"] | None = None,
@@ -546,6 +553,7 @@ def stress(
     precision: With auto, reduced precision is used where a check shows the same detections as float32. int8 is faster on most laptops but may change detections; the log says by how much.
     scheduler: Its address, to search on a cluster that you trust.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     layout: How to read the outputs of a model whose metadata does not say.
@@ -567,6 +575,7 @@ def quality(
     *,
     gsd: float | None = None,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     output: str | PathLike[str],
@@ -578,6 +587,7 @@ def quality(
     input: Rasters or folders of images.
     gsd: Default: the raster's own.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     output: The graded areas.
@@ -665,6 +675,7 @@ def chips(
     format: Literal["yolo", "coco"] | None = 'yolo',
     seed: int | None = 0,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     output: str | PathLike[str],
@@ -690,6 +701,7 @@ def chips(
     format: How the labels are written.
     seed: The same seed gives the same draws.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     output: The folder to write.
@@ -739,6 +751,7 @@ def synthesize(
     format: Literal["yolo", "coco"] | None = 'yolo',
     seed: int | None = 0,
     crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
     bands: str | Sequence[str | int] | None = None,
     image_gsd: float | None = None,
     output: str | PathLike[str],
@@ -760,6 +773,7 @@ def synthesize(
     format: How the labels are written.
     seed: The same seed gives the same draws.
     crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
     bands: The bands that the model gets, in its order, as in 3,2,1.
     image_gsd: The ground size of a pixel in images that have no scale of their own.
     output: The folder to write.
@@ -768,7 +782,7 @@ def synthesize(
 
 def simulate(
     *,
-    sensor: Literal["sonar", "aerial"] | None = 'sonar',
+    sensor: Literal["sonar", "aerial", "terrain"] | None = 'sonar',
     target: Literal["wreck", "aircraft", "person"] | None = 'wreck',
     count: int | None = 200,
     view: Literal["waterfall", "line", "close-up", "mosaic"] | None = 'waterfall',
@@ -787,11 +801,11 @@ def simulate(
 ) -> Written:
     """Renders wrecks, aircraft or people as a sensor shows them, among what is mistaken for them, and writes a dataset.
 
-    sensor: Side-scan sonar, or an aerial camera that looks through water.
+    sensor: Side-scan sonar, an aerial camera that looks through water, or depth grids.
     target: What is labelled.
     count: How many to render.
     view: Port and starboard with the water column, the same in ground range, contacts as clipped for a report, or one GeoTIFF with its truth.
-    background: Pictures to render into: waterfalls with the track down the middle, or aerial photos with no wreck.
+    background: What to render into: waterfalls with the track down the middle, or aerial photos or depth grids with no wreck.
     bed: The kind of bottom.
     length: Default: 1.7 for a person and 12 for a wreck or an aircraft.
     gsd: Default: from the typical length.
@@ -826,7 +840,7 @@ def augment(
     """Writes a contact sheet of the crops that training would show a network.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
-    augment: One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
     seed: The same seed gives the same draws.
     preprocess: It travels with the model. Default: none.
     colour: Choose grey for sonar in a false-colour palette.

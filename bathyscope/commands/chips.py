@@ -53,7 +53,7 @@ def run(settings: ChipsSettings, progress: Progress) -> ChipsResult:
     layer = settings.labels or settings.inventory
     if not layer or (settings.labels and settings.inventory):
         raise SettingsError(t"Give either --labels or --inventory.")
-    channels = channels_of(settings.bands)
+    channels = channels_of(settings.bands, default=1 if settings.vertical else 3)
     with gdal_settings(), open_source(settings.input, Reading.of(settings, channels)) as source:
         cut = _labelled if settings.labels else _around_inventory
         return cut(layer, square_grid(source, settings.gsd), settings, progress)

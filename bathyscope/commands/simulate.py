@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from bathyscope.core.progress import Progress
 from bathyscope.datasets.making import making
 from bathyscope.errors import SettingsError
+from bathyscope.generate.simulation import terrain
 from bathyscope.generate.simulation.aerial import scenes as aerial
 from bathyscope.generate.simulation.frames import Frame
 from bathyscope.generate.simulation.rendering import render, write_mosaic
@@ -28,6 +29,8 @@ def _check(settings: SimulateSettings, length_m: float, length_px: float) -> Non
     sonar_only = settings.target != "wreck" or settings.clipping or settings.view in ("line", "close-up")
     if sonar_only and settings.sensor != "sonar":
         raise SettingsError(t"Only --sensor sonar has people, aircraft, --clipping, and the views line and close-up.")
+    if settings.sensor == "terrain" and (settings.view == "mosaic" or settings.bed != "any"):
+        raise SettingsError(t"--sensor terrain takes neither --view nor --bed.")
     if settings.background and settings.view not in ("waterfall", "close-up"):
         raise SettingsError(t"--background gives waterfalls and close-ups only. Leave out --view.")
     if abs(settings.origin[1]) > FARTHEST_LATITUDE:
@@ -39,6 +42,8 @@ def _scale(settings: SimulateSettings) -> tuple[float, float]:
     length_m, length_px = TYPICAL_LENGTH_M[settings.target], TYPICAL_LENGTH_PX[settings.target]
     if settings.sensor == "aerial":
         length_m, length_px = aerial.TYPICAL_LENGTH_M, aerial.TYPICAL_LENGTH_PX
+    if settings.sensor == "terrain":
+        length_m, length_px = terrain.TYPICAL_LENGTH_M, terrain.TYPICAL_LENGTH_PX
     length_m = settings.length or length_m
     return length_m, settings.gsd or length_m / min(length_px, settings.size // 4)
 
@@ -58,14 +63,18 @@ def run(settings: SimulateSettings, progress: Progress) -> Written:
     _check(settings, length_m, subject.length_px)
     lines = math.isqrt(settings.count)
     count = settings.count // lines * lines if settings.view == "mosaic" else settings.count
-    frames = _frames(settings, subject, gsd_m, count, progress)
     with making(
         settings.output, (settings.target,), gsd_m, overwrite=settings.overwrite, style=settings.format, generated=True
     ) as maker:
-        if settings.view == "mosaic":
-            tiles = (frame for frame, _ in frames)
+        if settings.sensor == "terrain":
+            beds = list_images(settings.background)
+            terrain.add_grids(
+                maker, count, settings.size, gsd_m, length_m, beds, settings.origin, settings.seed, progress
+            )
+        elif settings.view == "mosaic":
+            tiles = (frame for frame, _ in _frames(settings, subject, gsd_m, count, progress))
             write_mosaic(maker, tiles, (lines, count // lines), settings.size, settings.origin, gsd_m)
         else:
-            for frame, site in frames:
+            for frame, site in _frames(settings, subject, gsd_m, count, progress):
                 maker.add(frame.image, frame.labels(), site, "simulated")
     return maker.result()

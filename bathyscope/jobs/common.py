@@ -53,6 +53,14 @@ class ReadingSettings(ImageSettings):
     crs: Annotated[
         str | None, Advanced("CRS of the imagery", "Takes the place of the CRS in the file, as in EPSG:32633.", "crs")
     ] = None
+    vertical: Annotated[
+        Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None,
+        Advanced(
+            "Numbers in a depth grid",
+            "Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you "
+            "are asked.",
+        ),
+    ] = None
 
 
 @dataclass(frozen=True, kw_only=True)

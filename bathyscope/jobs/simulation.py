@@ -10,8 +10,8 @@ from bathyscope.jobs.spec import Advanced, Job, Option, Written
 @dataclass(frozen=True, kw_only=True)
 class SimulateSettings(DatasetWriting):
     sensor: Annotated[
-        Literal["sonar", "aerial"],
-        Option("Sensor", "Side-scan sonar, or an aerial camera that looks through water."),
+        Literal["sonar", "aerial", "terrain"],
+        Option("Sensor", "Side-scan sonar, an aerial camera that looks through water, or depth grids."),
     ] = "sonar"
     target: Annotated[Literal["wreck", "aircraft", "person"], Option("Target", "What is labelled.")] = "wreck"
     count: Annotated[int, Option("Frames", "How many to render.", minimum=1, maximum=1000000)] = 200
@@ -27,7 +27,8 @@ class SimulateSettings(DatasetWriting):
         tuple[str, ...],
         Option(
             "Real seabed",
-            "Pictures to render into: waterfalls with the track down the middle, or aerial photos with no wreck.",
+            "What to render into: waterfalls with the track down the middle, or aerial photos or depth grids with "
+            "no wreck.",
             "dataset",
         ),
     ] = ()

@@ -20,8 +20,8 @@ from bathyscope.jobs.spec import Advanced, Job, Option, Written
 
 AUGMENTATION = Advanced(
     "Augmentation",
-    "One policy, or several joined with +: none, default, overhead, aerial, generic, water, both, sonar, sonar-long, "
-    "benthic-spatial, benthic-pixel, benthic, partial, full.",
+    "One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, "
+    "sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.",
 )
 MINUTES = Option("Minutes", "The time that the run may take.", minimum=0.05, maximum=100000.0)
 STEPS = Advanced("Steps", "Train this many steps, however long they take.", minimum=1)

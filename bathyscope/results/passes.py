@@ -15,7 +15,7 @@ from bathyscope.vector.layer import Layer, cells, objects, only_where
 # What `also_seen` keeps of a pass, with the decimals of each number.
 PASS_FIELDS = {
     "source": 0, "confidence": 3, "lon": 8, "lat": 8, "length_m": 3, "width_m": 3, **dict.fromkeys(PIXEL_FIELDS, 1),
-    "time": 0, "ping": 0, "side": 0, "range_m": 1, "height_m": 2,
+    "time": 0, "ping": 0, "side": 0, "range_m": 1, "height_m": 2, "least_depth_m": 2,
 }  # fmt: skip
 
 type PassFacts = dict[str, str | float | None]

@@ -76,6 +76,7 @@ def reading_for(model: Model, settings: ReadingSettings, gsd_m: float | None = N
         reading,
         bands=settings.bands or card.bands,
         model_gsd_m=gsd_m or card.gsd_m,
+        terrain=reading.terrain or card.imagery == "terrain",
         sonar=replace(reading.sonar, suited_khz=_suited_khz(card)),
     )
 

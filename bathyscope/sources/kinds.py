@@ -1,4 +1,4 @@
-"""Tell what kind of imagery a file holds, to suggest a model for it. No result depends on this."""
+"""Tell what kind of imagery a file holds, to suggest a model for it or to train one."""
 
 from pathlib import Path
 from statistics import mode
@@ -10,6 +10,8 @@ from bathyscope.errors import ImageryError
 from bathyscope.sources.raster import Raster
 from bathyscope.sources.sensors import needs_preparing, sensors_by_ending
 from bathyscope.sources.source import ImageryKind, Reading
+from bathyscope.sources.terrain.source import Terrain
+from bathyscope.sources.terrain.vertical import states_unit
 
 SPECKLE = 0.04  # the usual step between neighbouring pixels of a sonar picture is more than this share of their range
 GREY_LEVELS = 1.5  # how far the bands of a grey picture differ after JPEG
@@ -36,6 +38,15 @@ def _is_grey_or_amber(rgb: Array) -> bool:
     return bool(np.ptp(rgb, axis=1).mean() < GREY_LEVELS or (red > 1.3 * green and red > 2 * blue))
 
 
+def opens_as_terrain(path: Path) -> bool:
+    """With no setting to say what its numbers mean."""
+    try:
+        with Terrain(path, Reading(channels=1)):
+            return True
+    except ImageryError:
+        return False
+
+
 def kind_of(path: Path) -> ImageryKind:
     sensor = sensors_by_ending().get(path.suffix.lower())
     if sensor and sensor.kind:
@@ -43,7 +54,7 @@ def kind_of(path: Path) -> ImageryKind:
     with Raster(path, Reading(channels=1)) as raster:
         bands, valid = raster.overview
         if len(bands) == 1:
-            return "terrain" if bands.dtype != np.uint8 and _is_smooth(raster) else "sonar"
+            return "terrain" if bands.dtype != np.uint8 and (states_unit(path) or _is_smooth(raster)) else "sonar"
         rgb = (bands.reshape(3, -1) if valid is None else bands[:, valid]).T[::7]
         if bands.dtype == np.uint8 and len(rgb) and (raster.colouring.ramp or _is_grey_or_amber(rgb)):
             return "sonar"

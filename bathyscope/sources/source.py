@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import Any, Literal, NamedTuple, NotRequired, Protocol, Self, TypedDict
 
@@ -52,17 +52,20 @@ class Reading:
     image_gsd_m: float | None = None
     model_gsd_m: float | None = None  # for a source that draws its own pixels
     sonar: SonarReading = SonarReading()
+    terrain: bool = False  # a raster holds heights or depths, and is shown as relief
+    vertical: str | None = None  # what its numbers mean, as --vertical says it
 
     @classmethod
     def of(cls, settings: ReadingSettings, channels: int) -> Self:
         if settings.crs:
             parse_crs(settings.crs)  # a fault of the settings, not of the first image
         sonar = SonarReading.of(settings) if isinstance(settings, SonarSettings) else SonarReading()
-        return cls(channels, settings.bands, settings.crs, settings.image_gsd, sonar=sonar)
+        reading = cls(channels, settings.bands, settings.crs, settings.image_gsd, sonar=sonar)
+        return replace(reading, terrain=settings.vertical is not None, vertical=settings.vertical)
 
     def as_record(self) -> dict[str, Any]:
         """As plain values, which a result keeps so that it can open its imagery again in the same way."""
-        record = {name: value for name, value in asdict(self).items() if value is not None}
+        record = {name: value for name, value in asdict(self).items() if value not in (None, False)}
         if self.sonar == SonarReading():
             del record["sonar"]
         return record

@@ -96,6 +96,12 @@ POLICIES = {
     "benthic": _SPATIAL + _PIXEL,
     "partial": _PARTIAL,
     "full": _PARTIAL + Policy(quarter_turns=True, rotate_deg=45, zoom=(1, 1.4)),
+    "terrain": Policy(
+        flip=True, quarter_turns=True, rotate_deg=45, zoom=(0.8, 1.25), stretch=1.2,
+        effects=(
+            (0.6, partial(contrast, low=0.7, high=1.35, shift=(0, 0))), (0.15, partial(noise, low=0.003, high=0.02)),
+        ),
+    ),
     "overhead": Policy(
         flip=True, quarter_turns=True, zoom=(0.75, 1.35), mosaic=0.1,
         effects=(

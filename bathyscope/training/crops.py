@@ -35,6 +35,7 @@ class Framing:
     preprocess: str = "none"
     visibility: float = 0.3
     bands: str | None = None
+    imagery: str = ""  # as a card names it
 
     def scale_of(self, sample: Sample) -> float:
         return sample.gsd_m / self.gsd_m if sample.gsd_m and self.gsd_m else self.scale
@@ -71,7 +72,8 @@ class Crops:
         """An image as the engine would show it to the model, so with the same stretch and resampling."""
         if index not in self._loaded:
             sample, framing = self.dataset.samples[index], self.framing
-            with gdal_settings(), open_source(sample.path, Reading(framing.channels, framing.bands)) as source:
+            reading = Reading(framing.channels, framing.bands, terrain=framing.imagery == "terrain")
+            with gdal_settings(), open_source(sample.path, reading) as source:
                 grid = Grid(source, (framing.scale_of(sample),) * 2)
                 tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
             image = model_view(tile) if tile.has_data else tile.pixels.values

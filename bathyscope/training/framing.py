@@ -10,6 +10,7 @@ from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.sources.bands import channels_of
 from bathyscope.sources.gdal import gdal_settings
+from bathyscope.sources.kinds import opens_as_terrain, usual_kind
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.source import Reading
 from bathyscope.training.crops import Framing
@@ -58,6 +59,15 @@ def _channels(dataset: Dataset, choices: FramingChoices, start: Model | None) ->
     return 1 if _is_grey(dataset) else 3
 
 
+def _imagery(dataset: Dataset, start: Model | None) -> str:
+    """A model for terrain is shown relief, in training and in every search. Other numbers are stretched to grey."""
+    if start and start.card.imagery:
+        return start.card.imagery
+    paths = [sample.path for sample in dataset.samples]
+    kind = usual_kind(paths)
+    return "" if kind == "terrain" and (start or not opens_as_terrain(paths[0])) else kind
+
+
 def choose_framing(dataset: Dataset, choices: FramingChoices, start: Model | None = None) -> Framing:
     """What is not chosen comes from the model to start from, or else from the dataset."""
     earlier = start.card if start else Card("compact")
@@ -75,4 +85,5 @@ def choose_framing(dataset: Dataset, choices: FramingChoices, start: Model | Non
         preprocess=choices.preprocess or earlier.preprocess,
         visibility=choices.visibility,
         bands=choices.bands or earlier.bands,
+        imagery=_imagery(dataset, start),
     )

@@ -23,7 +23,6 @@ from bathyscope.evaluation.matching import Rule
 from bathyscope.inference import runtimes
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
-from bathyscope.sources.kinds import usual_kind
 from bathyscope.training import export, networks
 from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crop, Crops, Framing
@@ -120,13 +119,12 @@ def _first_card(network: Network, training: Dataset, framing: Framing, start: Mo
         overlap=round(float(overlap), 4),
         credits=training.credits,
         title=", ".join(training.classes)[:LONGEST_TITLE],
-        imagery=usual_kind([sample.path for sample in training.samples]),
+        imagery=framing.imagery,
     )
     if start is None:
         return card
     return replace(
         card,
-        imagery=start.card.imagery or card.imagery,
         second_look=start.card.second_look,
         frequency_khz=start.card.frequency_khz,
         licence=card.licence or start.card.licence,

@@ -8,6 +8,7 @@ from bathyscope.core.progress import Progress
 from bathyscope.errors import ImageryError
 from bathyscope.sources.raster import Raster
 from bathyscope.sources.source import Reading, Sensor, Source
+from bathyscope.sources.terrain.source import open_terrain
 
 UNREAD_ENDINGS = (".heic", ".heif", ".dng", ".cr2", ".cr3", ".nef", ".arw", ".ecw", ".sid")
 
@@ -26,6 +27,8 @@ def open_source(path: str | Path, reading: Reading) -> Source:
     if ending in UNREAD_ENDINGS:
         raise ImageryError(t"{path} is in a format that is not read. Export it as JPEG, PNG or GeoTIFF.")
     sensor = sensors_by_ending().get(ending)
+    if reading.terrain and not (sensor and sensor.kind):
+        return open_terrain(path, reading)
     return sensor.open(path, reading) if sensor else Raster(path, reading)
 
 

@@ -1,0 +1,1 @@
+"""Depth grids from multibeam and lidar."""

@@ -1,0 +1,62 @@
+"""bathy-wreck: simulated wrecks on generated beds and on the Swan River's. No real wreck is trained on."""
+
+from dataclasses import replace
+
+import swan
+from common import Workshop, build
+
+from bathyscope.datasets.sample import Sample
+from bathyscope.inference.card import Card
+
+GSD_M = 0.7  # a grid of 2 m is then enlarged less than threefold, which is the most that a search does
+LEVELS = (1, 0.35)
+STEPS = 4000
+# Frames, their side in pixels, the pixel size and typical length in metres, and the level that they teach.
+SETS = (
+    (80, 384, 0.35, 20, 1),
+    (330, 288, 0.5, 20, 1),
+    (200, 224, 0.7, 28, 1),
+    (130, 176, 1.0, 25, 1),
+    (130, 128, 2.0, 28, 1),
+    (90, 224, 2.0, 90, 0.35),
+)
+
+
+def _real_beds(workshop: Workshop) -> list[Sample]:
+    """With no wreck, at each level."""
+    paths = [
+        swan.write_grid(workshop.scratch / f"swan-{number}.tif", *square)
+        for number, square in enumerate(swan.squares(workshop.data, "train"))
+    ]
+    return [Sample(path, (), path.stem, "train", gsd_m=2 * level) for path in paths for level in LEVELS]
+
+
+def _frames(workshop: Workshop) -> list[Sample]:
+    river = workshop.scratch / "swan.tif"
+    swan.write_grid(river, *swan.bed(workshop.data, "train"))
+    samples = _real_beds(workshop) * 3
+    for count, size, pixel_m, length_m, level in SETS:
+        settings = {"sensor": "terrain", "size": size, "gsd": pixel_m, "length": length_m}
+        frames = workshop.generate("simulate", count=count, **settings)
+        frames += workshop.generate("simulate", count=count * 3 // 4, background=[river], **settings)
+        samples += [replace(frame, gsd_m=pixel_m * level) for frame in frames]
+    return samples + workshop.generate("simulate", "val", sensor="terrain", count=50, size=320, gsd=0.5)
+
+
+def recipe(workshop: Workshop) -> Card:
+    return workshop.train(
+        "bathy-wreck",
+        _frames(workshop),
+        ("wreck",),
+        STEPS,
+        network="compact-light",
+        augment="terrain",
+        colour="grey",
+        gsd=GSD_M,
+        crop=160,
+        visibility=0.6,
+    )
+
+
+if __name__ == "__main__":
+    build("bathy-wreck", recipe)
