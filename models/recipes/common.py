@@ -21,6 +21,7 @@ from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.source import Reading
+from bathyscope.training import loop
 from bathyscope.training.export import write_card
 from bathyscope.training.pipeline import train
 from bathyscope.training.recipe import Recipe
@@ -28,6 +29,7 @@ from bathyscope.training.recipe import Recipe
 BACKBONE = "Backbone: MobileNetV4 weights from timm, by Ross Wightman (Apache-2.0)."
 AALTONEN = "Side-scan frames and labels by Toni Aaltonen, 2023, github.com/tonaalt/sonar_human_dataset (MIT)."
 BUSCOMBE = "A river recording by Daniel Buscombe, USGS, github.com/dbuscombe-usgs/PyHum (public domain)."
+CARBONNEAU = "River photos by Carbonneau and Dietrich, github.com/geojames/CNN-Supervised-Classification (MIT)."
 
 
 @dataclass
@@ -90,6 +92,7 @@ def build(name: str, recipe: Callable[[Workshop], Card]) -> None:
     parser.add_argument("--scratch", type=Path, help="a folder to work in and keep, so that a stopped run goes on")
     parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / f"{name}.onnx")
     arguments = parser.parse_args()
+    loop.AS_GOOD = 1.0  # keep the last state: a round is too short to overfit, and validation is noisier than it gains
     logging.basicConfig(format="%(message)s")
     logging.getLogger("bathyscope.training").setLevel(logging.INFO)
     with tempfile.TemporaryDirectory() as temporary:

@@ -11,7 +11,7 @@ from bathyscope.datasets.sample import Sample, label
 from bathyscope.inference.card import Card
 
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
-ROUNDS = ((1.0, 4500, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
+ROUNDS = ((1.0, 6000, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
 
 
 def _at_scale(samples: list[Sample], scale: float) -> list[Sample]:
@@ -59,7 +59,7 @@ def _simulated(workshop: Workshop, amount: float) -> list[Sample]:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.55}
+    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55}
     for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
         samples = _real(workshop) + _simulated(workshop, amount)
         card = workshop.train(f"person-{number}", samples, ("person",), steps, learning_rate=learning_rate, **choices)

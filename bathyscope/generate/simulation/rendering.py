@@ -69,6 +69,8 @@ def render(
             frame, site = VIEWS[view](subject, size_px, rng), f"simulated {seed}-{index % SITES}"
         if view == "close-up":
             frame = as_screenshot(frame, rng)
+        if view != "mosaic":  # whose truth must be complete
+            frame = frame.ignoring_hidden_targets()
         return replace(frame, image=clipped(frame.image)) if clipping else frame, site
 
     return on_every_core(numbered, count, progress)

@@ -50,8 +50,8 @@ def _sharpened(image: Array, rng: Generator) -> Array:
 def _write(image: Array, rng: Generator) -> None:
     """A caption of a few lines, perhaps on a plate."""
     x, y = (rng.uniform(-0.1, 0.95, 2) * image.shape[::-1]).astype(int).tolist()
-    font, scale, ink = int(rng.integers(5)), log_uniform(0.22, 0.9, rng), int(rng.choice((255, 255, 200, 0)))
-    on_plate, letters = rng.random() < 0.3, rng.integers(2, 22)
+    font, scale, ink = int(rng.integers(5)), log_uniform(0.16, 0.8, rng), int(rng.choice((255, 255, 200, 0)))
+    on_plate, letters = rng.random() < 0.3, int(log_uniform(2, 24, rng))
     for _ in range(rng.choice((1, 1, 2, 4))):
         text = "".join(rng.choice(LETTERS, letters + rng.integers(4)))
         (width, height), _ = cv2.getTextSize(text, font, scale, 1)
@@ -64,11 +64,12 @@ def _write(image: Array, rng: Generator) -> None:
 def _annotate(image: Array, rng: Generator) -> None:
     """Captions, arrows, rings, frames and range lines."""
     size, ink = np.array(image.shape[::-1]), int(rng.choice((255, 200, 0)))
-    for _ in range(rng.integers(0, 4)):
+    for _ in range(rng.integers(1, 5)):
         _write(image, rng)
     start, end = (rng.random((2, 2)) * size).astype(int).tolist()
-    if rng.random() < 0.2:
-        cv2.arrowedLine(image, start, end, ink, 1, cv2.LINE_AA)
+    for _ in range(rng.poisson(0.4)):
+        tip = (start + rng.normal(0, 40, 2)).astype(int).tolist()
+        cv2.arrowedLine(image, start, tip, ink, 1, cv2.LINE_AA)
     if rng.random() < 0.15:
         cv2.circle(image, start, int(log_uniform(5, 150, rng)), ink, 1, cv2.LINE_AA)
     if rng.random() < 0.15:
@@ -98,6 +99,6 @@ def as_screenshot(frame: Frame, rng: Generator) -> Frame:
     elif rng.random() < 0.15:
         frame = _framed(frame, rng)
     frame = replace(frame, image=frame.image.copy())
-    if rng.random() < 0.3:
+    if rng.random() < 0.4:
         _annotate(frame.image, rng)
     return frame

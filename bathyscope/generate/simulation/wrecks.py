@@ -49,7 +49,7 @@ class _Hull:
 
 def _bare_hull(rng: Generator) -> _Hull:
     barge = rng.random() < 0.1
-    beam = LENGTH_PX / (log_uniform(2.2, 5, rng) if barge else log_uniform(2.6, 8.5, rng))
+    beam = LENGTH_PX / (log_uniform(2.2, 5, rng) if barge else log_uniform(2.5, 10, rng))
     y, x = np.indices((int(beam) + 2 * MARGIN_PX, LENGTH_PX + 2 * MARGIN_PX), np.float32)
     along, across = (x - MARGIN_PX) / LENGTH_PX, (y - len(y) / 2) / beam
     bow, stern = rng.uniform(0.15, 0.55), rng.uniform(0.06, 0.35)
@@ -59,7 +59,7 @@ def _bare_hull(rng: Generator) -> _Hull:
     outward = np.where((along >= 0) & (along <= 1), 2 * np.abs(across) / breadth, 9).astype(np.float32)
     inside = outward <= 1
     rim = inside & (cv2.erode(inside.astype(np.uint8), None, iterations=int(rng.integers(1, 4))) == 0)
-    depth = beam * log_uniform(0.1, 0.7, rng)
+    depth = beam * log_uniform(0.1, 0.9, rng)
     return _Hull(beam, depth, along, across, outward, inside, rim, np.zeros_like(x), np.zeros_like(x))
 
 
@@ -159,14 +159,15 @@ STATES: dict[str, tuple[float, Callable[[_Hull, Generator], None]]] = {  # how c
 
 
 def _settle(hull: _Hull, rng: Generator) -> None:
-    """It lists, corrodes, and may sink into the bed at one end or side."""
+    """It lists, corrodes, and may sink into the bed at one end, at one side or amidships."""
     height, size = hull.height, hull.height.shape
     standing = hull.inside & (height != 0)
     height += min(0.3 * hull.beam, hull.depth) * rng.normal() * hull.across
     height += log_uniform(0.01, 0.15, rng) * hull.depth * fractal(size, 8, rng, 2)
     np.maximum(height, 0.04 * hull.depth, out=height)
     if rng.random() < 0.25:
-        slope = np.abs(hull.along - rng.integers(2)) if rng.random() < 0.7 else (0.5 + hull.across)
+        amidships = (1.5 - 4 * np.abs(hull.along - 0.5)).clip(0)
+        slope = (hull.along, 1 - hull.along, 0.5 + hull.across, amidships)[rng.integers(4)]
         height -= np.median(height[standing]) * (rng.uniform(0.3, 1.1) * slope + 0.15 * noise(size, 40, rng))
     height[:] = height.clip(0) * standing
 
@@ -200,6 +201,8 @@ def wreck(length_px: float, rng: Generator, heading_deg: float | None = None, st
     STATES[state][1](hull, rng)
     _settle(hull, rng)
     pieces, _ = cv2.findContours((hull.height > 0).astype(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if not pieces:  # wholly buried
+        return wreck(length_px, rng, heading_deg, state)
     body = np.zeros_like(hull.height)
     cv2.fillConvexPoly(body, cv2.convexHull(np.concatenate(pieces)), 1.0)
     _scatter_debris(hull, rng)
