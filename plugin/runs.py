@@ -20,8 +20,9 @@ from qgis.gui import QgsMapCanvas
 from qgis.PyQt.QtCore import QObject, pyqtSignal
 
 from .declarations import LAYER_MARK, SOURCE_VARIABLE
-from .layers import file_of, is_on_earth, is_plain_image, open_raster, uri_parts
+from .layers import file_of, holds_candidates, is_on_earth, is_plain_image, open_raster, uri_parts
 from .record import Record
+from .relief import shaded_relief
 
 # Custom properties, which are saved with the project.
 IS_OURS = "bathyscope/run"
@@ -113,6 +114,16 @@ def _show_member(member: Member, run: Run, group: QgsLayerTreeGroup, place: int)
     return layer
 
 
+def _add_relief(result: QgsMapLayer, group: QgsLayerTreeGroup) -> None:
+    """Of each depth grid that was searched, where they are few and the group lacks it."""
+    record = Record(file_of(result))
+    shown = {file_of(node.layer()) for node in group.findLayers() if node.layer() is not None}
+    for source in record.inputs if len(record.inputs) <= MOST_RASTERS_ADDED else ():
+        path = record.imagery(source)
+        if path and path not in shown and (relief := shaded_relief(path, record, source)) is not None:
+            _adopt(relief, group, -1)
+
+
 def show(run: Run) -> None:
     """Load what is missing. A layer that the user already has keeps its name, style and place."""
     group = _group_of(run)
@@ -123,6 +134,8 @@ def show(run: Run) -> None:
         elif _loaded(member) is None:
             above_pictures = sum(isinstance(node.layer(), QgsVectorLayer) for node in group.findLayers())
             _show_member(member, run, group, -1 if member.is_raster else above_pictures)
+    if holds_candidates(main):
+        _add_relief(main, group)
     if not group.children():
         group.parent().removeChildNode(group)
     if main is not None:

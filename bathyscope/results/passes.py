@@ -127,6 +127,7 @@ def _joined(candidates: Layer, group: Array) -> Layer:
         passes=np.add.reduceat(candidates["passes"][ranked], starts),
         views=np.add.reduceat(candidates["views"][ranked], starts),
         confidence=np.maximum.reduceat(candidates["confidence"][ranked], starts),
+        least_depth_m=np.fmin.reduceat(candidates["least_depth_m"][ranked], starts),  # a chart needs the shoalest
         pos_err_m=np.fmax(candidates["pos_err_m"][best], np.maximum.reduceat(spread_m, starts)),
     )
     return with_other_passes(joined, owner[~is_best], candidates.rows(ranked[~is_best]))

@@ -20,6 +20,7 @@ from qgis.PyQt.QtGui import QPolygonF, QTransform
 
 from ..layers import file_of, is_on_earth, is_plain_image, number_in, open_raster, value, visible_rasters
 from ..record import Record
+from ..relief import shaded_relief
 from . import ground
 from .ground import reprojected, wgs84
 
@@ -184,6 +185,8 @@ class Imagery:
         return self._open[path] if self._open[path].isValid() else None
 
     def _opened(self, path: Path, source: str | None) -> QgsRasterLayer:
+        if (relief := shaded_relief(path, self.record, source)) is not None:
+            return relief
         for layer in QgsProject.instance().mapLayers().values():
             if isinstance(layer, QgsRasterLayer) and file_of(layer) == path:
                 return layer.clone()
