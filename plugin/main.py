@@ -14,6 +14,7 @@ from ..processing_provider.provider import Provider
 from . import environment, keeping, runs, tasks
 from .layers import holds_candidates
 from .resources import icon, tr
+from .review.edits import EditFollower
 
 MENU = "&Bathyscope"
 WATERFALL_HEIGHT_PX = 360
@@ -28,6 +29,7 @@ class Plugin:
         self.dock: Any = None
         self.waterfall: Any = None
         self.actions: list[Any] = []
+        self._edit_follower: EditFollower | None = None
 
     def initProcessing(self) -> None:
         if self.provider is None:
@@ -55,10 +57,12 @@ class Plugin:
                 self.iface.addToolBarIcon(action)
         QgsProject.instance().writeProject.connect(self._keep_temporary_results)
         runs.events.shown.connect(self._offer_for_review)
+        self._edit_follower = EditFollower()
 
     def unload(self) -> None:
         tasks.abandon_all()
-        if self.actions:
+        if self._edit_follower is not None:  # there is none without a desktop
+            self._edit_follower.deleteLater()
             QgsProject.instance().writeProject.disconnect(self._keep_temporary_results)
             runs.events.shown.disconnect(self._offer_for_review)
         for action in self.actions:

@@ -187,13 +187,12 @@ def add_imagery(result: QgsVectorLayer) -> None:
                 _adopt(raster, group, -1)
 
 
-def zoom_to_run(canvas: QgsMapCanvas, result: QgsVectorLayer) -> None:
+def zoom_to_run(canvas: QgsMapCanvas, result_id: str) -> None:
     """To all that was searched."""
-    project = QgsProject.instance()
-    if not project.crs().isValid() and result.crs().isValid():
-        project.setCrs(result.crs())
+    if (result := QgsProject.instance().layerTreeRoot().findLayer(result_id)) is None:
+        return
     extent, settings = QgsRectangle(), canvas.mapSettings()
-    for node in project.layerTreeRoot().findLayer(result).parent().findLayers():
+    for node in result.parent().findLayers():
         if node.layer() is not None and node.layer().customProperty(IS_OURS):
             extent.combineExtentWith(settings.layerExtentToOutputExtent(node.layer(), node.layer().extent()))
     if not extent.isEmpty():

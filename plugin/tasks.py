@@ -98,9 +98,9 @@ class BackgroundRun(QObject):
         self._context = QgsProcessingContext()
         self._context.setProject(QgsProject.instance())
         algorithm = QgsApplication.processingRegistry().algorithmById(f"bathyscope:{name}")
-        flags = QgsTask.Flag.CanCancel
+        flags = QgsTask.Flag.CanCancel | QgsTask.Flag.Silent  # whoever starts it says what came of it
         if is_quiet:
-            flags |= QgsTask.Flag.Hidden | QgsTask.Flag.Silent | QgsTask.Flag.CancelWithoutPrompt
+            flags |= QgsTask.Flag.Hidden | QgsTask.Flag.CancelWithoutPrompt
         task = QgsProcessingAlgRunnerTask(algorithm, parameters, self._context, self.feedback, flags)
         task.executed.connect(self._finish)
         outlive_python(self)  # the task uses its context and feedback

@@ -47,6 +47,11 @@ def _choice(parameter: Parameter, item: Any) -> str:
     return parameter.choices[int(item)] if is_place else str(item)
 
 
+def _given_twice(parameter: Parameter) -> QgsProcessingException:
+    text = tr("“{setting}” is given twice. Clear one of its two fields.")
+    return QgsProcessingException(text.format(setting=tr(parameter.label)))
+
+
 class Values:
     """Reads all that it needs from the layers when it is made, so the user is free to remove them during the run."""
 
@@ -59,7 +64,7 @@ class Values:
         self._has_plain_image = False
         inputs = [parameter for parameter in job.parameters if not parameter.kind.startswith("output")]
         self._settings = {one.name: self._value(one) for one in inputs if one.kind not in ("raster", "extent")}
-        self._imagery = {one: self._rasters(one.name.upper()) for one in inputs if one.kind == "raster"}
+        self._imagery = {one: self._rasters(one) for one in inputs if one.kind == "raster"}
         for parameter in inputs:
             if parameter.kind == "extent" and self._items(parameter.name.upper()):
                 self._settings[parameter.name] = self._extent(parameter.name.upper())
@@ -113,9 +118,7 @@ class Values:
         if parameter.many:
             return [str(item) for item in items]
         if len(items) > 1:
-            raise QgsProcessingException(
-                tr("“{setting}” is given twice. Clear one of its two fields.").format(setting=tr(parameter.label))
-            )
+            raise _given_twice(parameter)
         if kind in ("vector", "result", "truth"):
             return self._vector(name, items[0], is_result=kind == "result")
         if kind == "crs":
@@ -148,7 +151,10 @@ class Values:
             return own
         return sources.vector_copy(source, self._context.transformContext(), own if is_result else None)
 
-    def _rasters(self, name: str) -> list[Imagery]:
+    def _rasters(self, parameter: Parameter) -> list[Imagery]:
+        name = parameter.name.upper()
+        if is_given(self._parameters.get(name)) and is_given(self._parameters.get(name + FOLDER)):
+            raise _given_twice(parameter)
         imagery: list[Imagery] = []
         crss: set[str | None] = set()
         for item in self._items(name):

@@ -92,7 +92,7 @@ class SearchPage(Page):
         self.accuracy.setToolTip(tr("How far the imagery itself may be off: the radius that holds 95% of positions."))
         self.forecast = paragraph()
         self.set_up_button = button(tr("Set up the engine…"), self._set_up, is_main=True)
-        self.search_button = button(tr("Search"), self.search, is_main=True)
+        self.search_button = button(tr("Start the search"), self.search, is_main=True)
         self.more_button = button(tr("More settings…"), lambda: tasks.ask("detect", self._parameters()))
         self.status = RunStatus()
 
@@ -292,7 +292,8 @@ class SearchPage(Page):
         if layer.customProperty(SEARCH_KEY) != key:
             layer.setCustomProperty(SEARCH_KEY, key)
             runs.add_imagery(layer)
-            runs.zoom_to_run(self.iface.mapCanvas(), layer)
+            canvas, layer_id = self.iface.mapCanvas(), layer.id()
+            QTimer.singleShot(SETTLING_MS, lambda: runs.zoom_to_run(canvas, layer_id))  # once the project has its CRS
         tasks.tell(self.iface, summary)
         for warning in warnings[:1]:  # this tab lists them all
             tasks.tell(self.iface, warning, Qgis.MessageLevel.Warning)

@@ -166,16 +166,6 @@ class Decisions:
         self._steps.append(_Step({candidate.id: candidate.name}, was_added=True))
         return candidate
 
-    def measure_again(self, ids: list[int]) -> None:
-        """Make position and size follow outlines that were edited with QGIS's own tools."""
-        values = {}
-        for key, row in self._rows(ids).items():
-            view = self.imagery.view(row)
-            if view.can_edit and row.hasGeometry():
-                values[key] = view.fields_for(view.outline())
-        if values:
-            self._store(values, {})
-
     def can_undo(self) -> bool:
         return bool(self._steps)
 

@@ -105,8 +105,7 @@ def new_row(decisions: Decisions, box: QgsGeometry, source: str | None) -> tuple
     feature.setGeometry(box)
     if layer.fields().lookupField("source") >= 0:
         feature["source"] = source
-    view = decisions.imagery.view(feature)
-    fields = view.fields_for(view.outline()) if view.can_edit else ground.fields_on_earth(box, layer.crs(), feature)
+    fields = decisions.imagery.view(feature).fields_for_geometry(box)
     fields["source"] = source
     if is_on_earth(layer):
         fields["pos_err_m"] = decisions.imagery.record.accuracy_m(source)

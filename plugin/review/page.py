@@ -52,6 +52,11 @@ def _can_be_reviewed(layer: QgsMapLayer) -> bool:
     return holds_candidates(layer) or (has_shape and not layer.customProperty(runs.IS_OURS))
 
 
+def _change_signals(layer: QgsVectorLayer) -> tuple[Any, ...]:
+    ends_of_edits = (layer.afterCommitChanges, layer.afterRollBack)
+    return layer.dataChanged, layer.dataSourceChanged, layer.subsetStringChanged, *ends_of_edits
+
+
 class ReviewPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Review"))
@@ -65,7 +70,6 @@ class ReviewPage(Page):
         self.note.setPlaceholderText(tr("Note (N)"))
         self.drawing = QgsMapToolExtent(self.iface.mapCanvas())
         self.commands = self._make_commands()
-        self._edited_in_qgis: list[int] = []
         self._last_decision_s = -math.inf
         self._reload_soon = QTimer(self)  # QGIS is still at work on the layer when it announces a change
         self._reload_soon.setSingleShot(True)
@@ -163,19 +167,11 @@ class ReviewPage(Page):
         self.chooser.blockSignals(True)
         self.drawing.deleteLater()
 
-    def _layer_signals(self, layer: QgsVectorLayer) -> list[tuple[Any, Any]]:
-        changes = (layer.dataChanged, layer.dataSourceChanged, layer.afterCommitChanges, layer.subsetStringChanged)
-        return [
-            *((signal, self._note_change) for signal in changes),
-            (layer.committedGeometriesChanges, self._note_edited_outlines),
-        ]
-
     def _open(self, layer: QgsVectorLayer | None) -> None:
         if self.decisions is not None and not sip.isdeleted(self.decisions.layer):
-            for signal, slot in self._layer_signals(self.decisions.layer):
-                signal.disconnect(slot)
+            for signal in _change_signals(self.decisions.layer):
+                signal.disconnect(self._note_change)
         self.workspace.decisions = self.workspace.current_id = None
-        self._edited_in_qgis = []
         self._last_decision_s = -math.inf
         self.iface.mapCanvas().unsetMapTool(self.drawing)
         self.filters.reset()
@@ -183,8 +179,8 @@ class ReviewPage(Page):
             if keeping.is_temporary(layer) and holds_candidates(layer):
                 self._keep(layer)
             self.workspace.decisions = Decisions(layer)
-            for signal, slot in self._layer_signals(layer):
-                signal.connect(slot)
+            for signal in _change_signals(layer):
+                signal.connect(self._note_change)
         self._start_afresh(None)
 
     def _keep(self, layer: QgsVectorLayer) -> None:
@@ -196,15 +192,9 @@ class ReviewPage(Page):
         if self.decisions is not None and not self.decisions.is_writing:
             self._reload_soon.start()
 
-    def _note_edited_outlines(self, layer_id: str, geometries: dict[int, QgsGeometry]) -> None:
-        self._edited_in_qgis += geometries
-
     def _reload(self) -> None:
         if self.decisions is None:
             return
-        edited, self._edited_in_qgis = self._edited_in_qgis, []
-        with self._saving():
-            self.decisions.measure_again(edited)
         current = self.grid.current
         self.decisions.read()
         self._start_afresh(current and self.decisions.by_id.get(current.id))

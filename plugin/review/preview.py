@@ -18,7 +18,7 @@ from .frame import Frame
 from .ground import middle, reference_of
 from .views import View
 
-SURROUNDINGS = 3.0  # the shorter side of the picture, in sizes of the object
+SURROUNDINGS = 2.2  # the shorter side of the picture, in sizes of the object
 ZOOM_LIMITS = (1.1, 200.0)
 GRIP_PX = 8
 TURNING_ARM_PX = 22

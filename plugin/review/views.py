@@ -88,6 +88,10 @@ class View:
             fields.update(length_m=sides[0] * scale, width_m=sides[1] * scale)
         return fields
 
+    def fields_for_geometry(self, geometry: QgsGeometry) -> dict[str, Any]:
+        """The same for an outline in the layer's coordinates."""
+        return self.fields_for(self.from_layer(geometry))
+
 
 class _PixelBoxView(View):
     """A photo with no place on the layer's map, or whose placing is not recorded: only its pixel box can be shown."""
@@ -102,6 +106,9 @@ class _PixelBoxView(View):
 
     def to_layer(self, outline: QgsGeometry) -> QgsGeometry:
         return QgsGeometry()
+
+    def fields_for_geometry(self, geometry: QgsGeometry) -> dict[str, Any]:
+        return {**dict.fromkeys(ground.PIXEL_FIELDS), **ground.fields_on_earth(geometry, self._layer_crs, self.feature)}
 
 
 class _MapView(View):

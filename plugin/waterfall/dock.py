@@ -49,6 +49,7 @@ class WaterfallDock(QgsDockWidget):
         self._shown: tuple[Any, ...] | None = None
         self._drawing: tasks.BackgroundRun | None = None
         self._measured: dict[str, float] = {}
+        self._pixels: dict[tuple[float, float], Pixel | None] = {}  # of the candidates in this line, by lon and lat
         self.swath = QgsRubberBand(self._canvas, Qgis.GeometryType.Line)
         self.swath.setColor(UNCERTAINTY)
         self.swath.setWidth(2)
@@ -123,6 +124,12 @@ class WaterfallDock(QgsDockWidget):
         self.workspace.result_changed.connect(self._list_lines)
         self.workspace.decided.connect(self._place_marks)
         self.workspace.candidate_shown.connect(self._follow)
+
+    def showEvent(self, event: Any) -> None:
+        """It does not follow the review while it is hidden."""
+        super().showEvent(event)
+        self.show_source("")
+        self._place_marks()
 
     def close_down(self) -> None:
         self.strip.show_line(None, None)
@@ -206,6 +213,7 @@ class WaterfallDock(QgsDockWidget):
         if self._shown is not None:
             self._drawn[self._shown] = results
         picture = Path(results["OUTPUT"])
+        self._pixels = {}
         self.strip.show_line(Line(picture.with_suffix(".json")), open_raster(picture, ""))
         self.readout.setText(self._hints[self._tool()])
         self._place_marks()
@@ -230,12 +238,14 @@ class WaterfallDock(QgsDockWidget):
 
     def _place_marks(self) -> None:
         line, decisions = self.strip.line, self.workspace.decisions
-        if line is None or decisions is None:
+        if line is None or decisions is None or not self.isVisible():
             return
         self.strip.marks = {}
         for feature_id, seen in self._sightings(decisions):
-            pixel = self._on_line(line, QgsPointXY(seen["lon"], seen["lat"]), wgs84(), seen.get("ping"))
-            if pixel is not None:
+            lonlat = seen["lon"], seen["lat"]
+            if lonlat not in self._pixels:
+                self._pixels[lonlat] = self._on_line(line, QgsPointXY(*lonlat), wgs84(), seen.get("ping"))
+            if (pixel := self._pixels[lonlat]) is not None:
                 self.strip.marks[feature_id] = Mark(pixel, seen.get("length_m") or 0, decisions.by_id[feature_id].name)
         self.strip.viewport().update()
 

@@ -54,7 +54,7 @@ class Strip(QAbstractScrollArea):
         self.current_id: int | None = None
         self.drags_a_box = False
         self.drag: tuple[Pixel, Pixel] | None = None
-        self._raster: QgsRasterLayer | None = None
+        self.raster: QgsRasterLayer | None = None
         self._colours = colour_table("grey", 0)
         self._zoom = 1.0
         self._pressed_at: QPointF | None = None
@@ -65,7 +65,7 @@ class Strip(QAbstractScrollArea):
         self.viewport().setCursor(Qt.CursorShape.CrossCursor)
 
     def show_line(self, line: Line | None, raster: QgsRasterLayer | None) -> None:
-        self.line, self._raster = line, raster
+        self.line, self.raster = line, raster
         self.marks, self.drag, self._pressed_at = {}, None, None
         self._fit_scroll_bars()
         self.centre_on(Pixel(line.nadir_px if line else 0, 0))
@@ -125,7 +125,7 @@ class Strip(QAbstractScrollArea):
 
     def _radius_px(self, mark: Mark) -> float:
         metre_px = self._scale()[0] / self.line.sample_m if self.line else 0
-        return max(LEAST_RADIUS_PX, 0.7 * mark.length_m * metre_px)
+        return max(LEAST_RADIUS_PX, 0.55 * mark.length_m * metre_px)
 
     def mark_at(self, pixel: Pixel) -> int | None:
         """The feature id of the nearest candidate whose ring holds the pixel."""
@@ -176,10 +176,10 @@ class Strip(QAbstractScrollArea):
     def paintEvent(self, event: Any) -> None:
         painter = QPainter(self.viewport())
         painter.fillRect(self.viewport().rect(), BACKGROUND)
-        if self.line is None or self._raster is None:
+        if self.line is None or self.raster is None:
             return
         painter.setRenderHints(QPainter.RenderHint.SmoothPixmapTransform | QPainter.RenderHint.Antialiasing)
-        self._paint_echoes(painter, self._raster)
+        self._paint_echoes(painter, self.raster)
         self._paint_ranges(painter, self.line)
         for feature_id, mark in self.marks.items():
             centre, radius = self.on_screen(mark.pixel), self._radius_px(mark)
@@ -202,7 +202,8 @@ class Strip(QAbstractScrollArea):
             return
         target = QRectF(self.on_screen(Pixel(left, top)), self.on_screen(Pixel(right, bottom)))
         width, height = right - left, min(bottom - top, math.ceil(4 * target.height()))
-        levels = bytes(raster.dataProvider().block(1, QgsRectangle(left, -bottom, right, -top), width, height).data())
+        block = raster.dataProvider().block(1, QgsRectangle(left, -bottom, right, -top), width, height)
+        levels = bytes(block.data())  # which points into the block
         if len(levels) == width * height:
             image = QImage(levels, width, height, width, QImage.Format.Format_Indexed8)
             image.setColorTable(self._colours)

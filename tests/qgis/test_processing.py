@@ -84,6 +84,8 @@ def test_folders_and_lists_and_a_file_that_cannot_be_read(demo):
         == detect(["photos/a.png"])["COUNT"]
         > 0
     )
+    with pytest.raises(QgsProcessingException, match="given twice"):
+        detect(str(demo / "lake.tif"), INPUT_FOLDER="photos")
     Path("photos/b.png").write_text("no picture")
     with pytest.raises(QgsProcessingException, match="NOT searched"):
         detect("photos", OUTPUT="some.gpkg")

@@ -134,14 +134,14 @@ def test_a_box_is_moved_on_a_drones_photo(review, data):
     assert 0.8 * before["width_m"] < moved_m < 1.2 * before["length_m"]
 
 
-def test_position_and_size_follow_an_edit_with_the_tools_of_qgis(page, wait_for):
+def test_position_and_size_follow_an_edit_with_the_tools_of_qgis(page):
     layer, row = page.decisions.layer, current_row(page)
     layer.startEditing()
     layer.changeGeometry(row.id(), QgsGeometry.fromRect(QgsRectangle(545_020, 5_957_950, 545_027, 5_957_951)))
     press("c")
     assert on_disk("status")[0] == "new"  # refused, since saving the edit could undo it
     layer.commitChanges()
-    wait_for(lambda: layer.getFeature(row.id())["length_m"] > 6.9)
+    assert float(on_disk("length_m")[0]) == pytest.approx(7, abs=0.01)
     assert layer.getFeature(row.id())["axis_deg"] == pytest.approx(90.55, abs=0.05)
 
 

@@ -2,10 +2,12 @@ import json
 import math
 import random
 from pathlib import Path
+from statistics import correlation
 
 import pytest
 from qgis import processing
-from qgis.PyQt.QtCore import QPointF, Qt
+from qgis.PyQt.QtCore import QPoint, QPointF, Qt
+from qgis.PyQt.QtGui import QImage
 from qgis.PyQt.QtTest import QTest
 
 
@@ -66,9 +68,13 @@ def test_a_contact_that_is_marked_by_hand_lies_where_the_search_put_it(data, tab
     waterfall = plugin.waterfall
     strip = waterfall.strip
     pixel = wait_for(lambda: strip.marks)[found.id()].pixel
-    assert (
-        strip.viewport().rect().contains(strip.on_screen(pixel).toPoint()) and waterfall.swath.numberOfVertices() == 2
-    )
+    assert strip.viewport().rect().contains(strip.on_screen(pixel).toPoint())
+    assert waterfall.swath.numberOfVertices() == 2
+
+    shown, picture = strip.viewport().grab().toImage(), QImage(strip.raster.source())
+    points = [QPoint(x, y) for x in range(5, shown.width(), 9) for y in range(25, shown.height(), 9)]
+    stored = [picture.pixelColor(*map(int, strip.pixel_at(point))).green() for point in points]
+    assert correlation(stored, [shown.pixelColor(point).green() for point in points]) > 0.7
 
     def drag(tool):
         waterfall.tools[tool].click()

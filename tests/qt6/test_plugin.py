@@ -54,11 +54,13 @@ def test_the_menu_and_the_docks_are_built_and_drawn(iface, monkeypatch):
     import bathyscope_qgis
     from bathyscope_qgis.plugin import tasks
     from qgis.PyQt.QtCore import QObject
+    from qgis.PyQt.QtGui import QIcon
 
     manager = QObject()
     manager.taskAdded = MagicMock()
     monkeypatch.setattr(tasks.QgsApplication, "taskManager", lambda: manager)
     monkeypatch.setattr(sys.modules["qgis.core"].QgsSettings, "value", lambda self, key, default, *_: default)
+    monkeypatch.setattr(tasks.QgsApplication, "getThemeIcon", lambda name: QIcon())
     plugin = bathyscope_qgis.classFactory(iface)
     plugin.initGui()
     assert "Search imagery" in [call.args[1].text() for call in iface.addPluginToMenu.call_args_list]

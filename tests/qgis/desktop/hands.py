@@ -9,7 +9,7 @@ from qgis.core import QgsApplication, QgsProject
 from qgis.gui import QgsProcessingAlgorithmDialogBase
 from qgis.PyQt.QtCore import QPoint, Qt, QTimer
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QAction, QApplication, QDialogButtonBox, QFileDialog, QLineEdit
+from qgis.PyQt.QtWidgets import QApplication, QDialogButtonBox, QFileDialog, QLineEdit
 from qgis.utils import iface
 
 NAME = "bathyscope_qgis"
@@ -27,10 +27,9 @@ def layers(start=""):
     return [layer for layer in QgsProject.instance().layerTreeRoot().layerOrder() if layer.name().startswith(start)]
 
 
-def choose(title):
-    """From the plugin's menu. A dialog may run an event loop of its own, so the scenario must not be inside it."""
-    action = next(action for action in iface.mainWindow().findChildren(QAction) if action.text() == title)
-    QTimer.singleShot(0, action.trigger)
+def layers_of_table(name):
+    """Whatever the language."""
+    return [layer for layer in layers() if layer.source().endswith(f"layername={name}")]
 
 
 def open_from_toolbox(algorithm, as_batch=False):

@@ -38,8 +38,8 @@ def orthophoto(facts):
     hands.plugin().dock.tabs.setCurrentWidget(handover)
     handover.statuses.boxes["new"].setChecked(False)
     hands.click(handover.lines_button)
-    yield lambda: hands.layers("Waypoints") or handover.status.text.text()
-    assert hands.layers("Waypoints")[0].featureCount() == 3
+    yield handover.status.text.text
+    assert hands.layers_of_table("waypoints")[0].featureCount() == 3
     yield from hands.screenshot("handover")
     hands.plugin().dock.tabs.setCurrentWidget(hands.page("Library"))
     yield lambda: hands.page("Library").entries
@@ -49,7 +49,7 @@ def orthophoto(facts):
 def sonar_card(facts):
     yield from search(facts["card"], "card")
     review = hands.page("Review")
-    assert hands.page("Search").model.currentData() == "sonar-wreck" and hands.layers("Track")
+    assert hands.page("Search").model.currentData() == "sonar-wreck" and hands.layers_of_table("track")
     yield from hands.screenshot("card-review")
     yield from hands.press("w")
     waterfall = hands.plugin().waterfall
