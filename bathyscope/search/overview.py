@@ -12,8 +12,6 @@ from bathyscope.vector.layer import Layer
 
 log = get_logger(__name__)
 
-COARSEST_M = 1.0
-
 
 def is_recording(path: Path) -> bool:
     return path.suffix.lower() in SIDE_SCAN.endings
@@ -25,7 +23,7 @@ def mosaic_file(result: Path) -> Path:
 
 def draw_overview(plans: list[Plan], mosaic_path: Path, crs: CRS | None, progress: Progress) -> Layer:
     """Write the mosaic of these recordings as they were searched, unless they lie too far apart. Gives their track."""
-    from bathyscope.sources.sonar.mosaic import Mosaic, track_layer
+    from bathyscope.sources.sonar.mosaic import COARSEST_M, Mosaic, track_layer
     from bathyscope.sources.sonar.source import request_for
 
     swaths = [request_for(plan.path, plan.tile_sets[0].reading).open() for plan in plans]

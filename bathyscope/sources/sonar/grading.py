@@ -11,6 +11,7 @@ UNSEEN, POOR, FAIR, CLEAR = range(4)  # a better view has a higher number
 NADIR_SHARE = 0.36  # of the altitude: 20 degrees, within which nothing casts a shadow and samples are smeared
 GRAZING_SHARE = 15.0  # of the altitude: beyond it, every bump hides what is behind it
 FEATURELESS = 0.1  # correlation between neighbouring pings
+DIM, DIM_REACH_CELLS = np.log(0.7), 12
 ABOVE_WATER = np.log(1.4)
 # How far the ground that a ping sees moves on, as a share of how far the boat does.
 SQUEEZED, SMEARED = 0.4, 2.0
@@ -51,7 +52,11 @@ def grade_echoes(excess: Array, noise: Array, known: Array, altitude_cells: Arra
         np.ones((PATCH_CELLS, PATCH_CELLS), np.uint8),
     )
     # Detail is measured in a window, and so seems to reach half of that into the noise.
-    noise = cv2.dilate(noise.astype(np.uint8), np.ones((PATCH_CELLS, 11), np.uint8)) > 0
+    noise = cv2.dilate(noise.astype(np.uint8), np.ones((PATCH_CELLS, 11), np.uint8))
+    dim = mean_where(excess, known, (3, 3)) < DIM
+    for _ in range(DIM_REACH_CELLS):  # the dim strip between a bank and the noise is its shadow
+        noise |= cv2.dilate(noise, np.ones((3, 3), np.uint8)) & dim
+    noise = noise > 0
     under_track = ground < np.maximum(NADIR_SHARE * altitude, 1)
     grazing = (ground > GRAZING_SHARE * altitude) & (altitude > 0)
     return np.select([~known, (dark > 0) | noise | under_track, grazing], [UNSEEN, POOR, FAIR], CLEAR).astype(np.uint8)

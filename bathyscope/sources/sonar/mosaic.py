@@ -14,6 +14,7 @@ from pyproj import CRS
 
 from bathyscope.core.boxes import Array, polygons
 from bathyscope.core.geodesy import project
+from bathyscope.core.messages import get_logger
 from bathyscope.core.progress import Progress, quiet
 from bathyscope.errors import LimitError
 from bathyscope.sources.georef import ACCURACY_TAG
@@ -26,6 +27,9 @@ from bathyscope.sources.sonar.tiled_picture import TILE_PX, Tile, write_tiled
 from bathyscope.sources.stamps import stamp
 from bathyscope.vector.layer import Layer, texts
 
+log = get_logger(__name__)
+
+COARSEST_M = 1.0  # to which the pixel size grows by itself
 MAX_PIXELS = 1e11  # of the rectangle around all lines
 NODE_PX = 8  # places are worked out at every so many pixels, and interpolated between
 BEST_RANGE_SHARE = 0.4  # of two views with one grade, that which is closer to this share of its range wins
@@ -66,11 +70,18 @@ class Mosaic:
     @property
     def natural_pixel_m(self) -> float:
         """That of the finest swath, as far as the limit allows."""
-        return max(min(swath.grid.pixel_m for swath in self.swaths), self.finest_pixel_m)
+        own_m = min(swath.grid.pixel_m for swath in self.swaths)
+        pixel_m = max(own_m, min(self.finest_pixel_m, COARSEST_M))
+        if own_m < self.finest_pixel_m <= COARSEST_M:
+            log.warning(
+                t"The recordings lie far apart, so the mosaic has pixels of {pixel_m:.2g} m. "
+                t"For full detail, make a mosaic of each place."
+            )
+        return pixel_m
 
     def write(self, path: Path, pixel_m: float, palette: str = "grey", progress: Progress = quiet) -> None:
         """As a cloud-optimised GeoTIFF in which 0 is no data."""
-        if pixel_m < self.finest_pixel_m or math.isinf(pixel_m):
+        if pixel_m < self.finest_pixel_m:
             raise LimitError(
                 t"The recordings lie too far apart for one mosaic at {pixel_m:g} m a pixel: the limit is "
                 t"{MAX_PIXELS:.0e} pixels. Make a mosaic of each place, or pass a larger --gsd."

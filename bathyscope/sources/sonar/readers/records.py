@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from io import BufferedReader
 from itertools import batched
-from pathlib import Path
 
 import numpy as np
 
@@ -73,7 +72,7 @@ def walk(
     `size_of(head, offset)` gives the size of a record, or 0 if these bytes begin none.
     `find(chunk, offset)` gives the first place in a chunk where one may begin, or -1.
     """
-    name = Path(file.name).name
+    name = str(file.name)  # in full, since every Humminbird recording has a B002.SON
     end = file.seek(0, 2)
     offset = whole_until = start
     lost_bytes = damaged_places = 0

@@ -180,6 +180,8 @@ def test_lines_too_far_apart_are_refused():
     far = write_xtf(replace(LINE, xy=LINE.xy + 60_000), "far.xtf")
     with pytest.raises(LimitError, match="too far apart"):
         mosaic([write_xtf(LINE), far])
+    with pytest.raises(LimitError, match="too far apart"):
+        mosaic(["line.xtf", write_xtf(replace(LINE, xy=LINE.xy + 600_000), "far.xtf")], gsd=None)
 
 
 def test_a_stopped_run_does_not_draw_its_lines_again_unless_they_changed(monkeypatch):
