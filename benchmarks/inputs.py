@@ -1,5 +1,7 @@
-"""What the benchmarks run on. Each is made once, from real river photos with three discs drawn on each Mpx."""
+"""What the benchmarks run on. Each is made once from real imagery. The river photos get three discs on each Mpx."""
 
+import shutil
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
@@ -30,22 +32,60 @@ def _photos() -> Array:
     return mosaic
 
 
-def geotiff(width: int, height: int, tiled: bool = True) -> Path:
-    path = WORK / f"{width}x{height}-{'tiled' if tiled else 'striped'}.tif"
+def _repeated(name: str, pattern: Callable[[], Array], size: tuple[int, int], **options: object) -> Path:
+    """A deflate GeoTIFF that is filled with copies of a picture."""
+    path, (width, height) = WORK / f"{name}.tif", size
     if not path.exists():
-        photos, options = (
-            _photos(),
-            {"compress": "deflate", "zlevel": 1, "tiled": tiled, "bigtiff": "if_safer", "num_threads": "all_cpus"},
-        )
-        with rasterio.open(
-            path.with_suffix(".part"), "w", "GTiff", width, height, 3, CRS, TRANSFORM, "uint8", **options
-        ) as file:
+        picture = np.atleast_3d(pattern())
+        options = {"compress": "deflate", "zlevel": 1, "tiled": True, "bigtiff": "if_safer", "crs": CRS} | options
+        draft = path.with_suffix(".part")
+        with rasterio.open(draft, "w", "GTiff", *size, picture.shape[2], dtype=picture.dtype, **options) as file:
             for top in range(0, height, 512):
-                rows = np.arange(top, min(height, top + 512)) % len(photos)
-                band = photos[rows].take(np.arange(width), axis=1, mode="wrap")
+                rows = np.arange(top, min(height, top + 512)) % len(picture)
+                band = picture[rows].take(np.arange(width), axis=1, mode="wrap")
                 file.write(band.transpose(2, 0, 1), window=Window(0, top, width, len(rows)))
-        path.with_suffix(".part").rename(path)
+        draft.rename(path)
     return path
+
+
+def _with_pixels_of(gsd_m: float) -> Affine:
+    return TRANSFORM @ Affine.scale(gsd_m / TRANSFORM.a)
+
+
+def geotiff(width: int, height: int, tiled: bool = True) -> Path:
+    name = f"{width}x{height}-{'tiled' if tiled else 'striped'}"
+    return _repeated(name, _photos, (width, height), transform=TRANSFORM, tiled=tiled, num_threads="all_cpus")
+
+
+def rescaled(raster: Path, gsd_m: float) -> Path:
+    """The same pixels, said to be of another size."""
+    path = raster.with_stem(f"{raster.stem}-{gsd_m}")
+    if not path.exists():
+        with rasterio.open(shutil.copy(raster, path), "r+") as file:
+            file.transform = _with_pixels_of(gsd_m)
+    return path
+
+
+def side_scan(side: int) -> Path:
+    def swaths() -> Array:
+        paths = sorted((DATA / "sonar-seabed-santos").glob("*.jpg"))[-30:]
+        return np.vstack([cv2.resize(cv2.imread(str(path), cv2.IMREAD_GRAYSCALE), (1000, 500)) for path in paths])
+
+    return _repeated(f"side-scan-{side}", swaths, (side, side), transform=_with_pixels_of(0.1))
+
+
+def depth_grid(side: int) -> Path:
+    def heights_m() -> Array:
+        """The part of the Swan River that has the fewest holes, mirrored so that its copies meet without a step."""
+        with rasterio.open(next((DATA / "bathymetry").glob("*.tif"))) as file:
+            grid = file.read(1, masked=True)
+        cover = cv2.blur((~grid.mask).astype(np.float32), (256, 256), borderType=cv2.BORDER_CONSTANT)
+        row, column = np.unravel_index(cover.argmax(), cover.shape)
+        part = grid[row - 128 : row + 128, column - 128 : column + 128]
+        fine = cv2.resize(part.filled(part.mean()).astype(np.float32) / 100, None, fx=4, fy=4)
+        return np.pad(fine.round(2), ((0, 1024), (0, 1024)), "symmetric")
+
+    return _repeated(f"depths-{side}", heights_m, (side, side), transform=_with_pixels_of(0.5))
 
 
 def small_photos(count: int) -> Path:

@@ -1,9 +1,7 @@
-"""One peer, or bare inference, on one raster: python peers.py NAME MODEL RASTER. Tiles of 640 px overlap by 20%."""
+"""One peer on one raster: python peers.py NAME MODEL RASTER. Tiles of 640 px overlap by 20%."""
 
 import os
 import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 os.environ.update(YOLO_AUTOINSTALL="false", YOLO_VERBOSE="false", YOLO_OFFLINE="true")
@@ -29,7 +27,7 @@ def sahi(model: str, raster: str) -> None:
     print(len(found.object_prediction_list))
 
 
-def supervision(model: str, raster: str) -> None:
+def supervision(model: str, raster: str, threads: int = os.cpu_count() or 1) -> None:
     import threading
 
     import supervision as sv
@@ -41,35 +39,16 @@ def supervision(model: str, raster: str) -> None:
         own.model = getattr(own, "model", None) or YOLO(model, task="detect")
         return sv.Detections.from_ultralytics(own.model(tile, conf=0.25, verbose=False)[0])
 
-    print(
-        len(
-            sv.InferenceSlicer(callback, slice_wh=640, overlap_wh=128, thread_workers=os.cpu_count() or 1)(
-                _pixels(raster)
-            )
-        )
-    )
+    print(len(sv.InferenceSlicer(callback, slice_wh=640, overlap_wh=128, thread_workers=threads)(_pixels(raster))))
 
 
-def bare(model: str, raster: str) -> None:
-    """Prints the seconds that the model alone takes on the raster's tiles, on the runner that detect would choose."""
-    from bathyscope.inference.model import Model
-    from bathyscope.inference.predictor import Predictor
-    from bathyscope.search.tiling import Tiling, cross
-
-    image, tiling = _pixels(raster), Tiling((640, 640), 0.2)
-    rects = cross(tiling.spans(image.shape[1], 0), tiling.spans(len(image), 1), 10**9)[0]
-    tiles = [image[None, y0:y1, x0:x1].copy() for x0, y0, x1, y1 in rects]
-    detector = Predictor(Model(model), 0.25)
-    detector.choose(tiles[0][0], 1e9)
-    with ThreadPoolExecutor(detector.runner.streams) as pool:
-        start = time.perf_counter()
-        sum(pool.map(lambda tile: len(detector.runner(tile)), tiles))
-    print(time.perf_counter() - start)
+def supervision_one_thread(model: str, raster: str) -> None:
+    supervision(model, raster, threads=1)
 
 
 if __name__ == "__main__":
     name, *arguments = sys.argv[1:]
-    if name != "bare" and "openvino" in arguments[0]:
+    if "openvino" in arguments[0]:
         from bathyscope.inference.runtimes import openvino
 
         openvino()  # with its statistics off

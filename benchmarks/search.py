@@ -1,5 +1,6 @@
 """`detect` beside its peers, and as the job grows."""
 
+import os
 import sys
 import time
 from pathlib import Path
@@ -20,42 +21,65 @@ from bathyscope.sources.georef import Georef, affine_mappings
 from bathyscope.vector.files import write_layer
 from bathyscope.vector.layer import Layer
 
-SIDE, ROUNDS = 10_000, 3
+SIDE, ROUNDS = 10_000, int(os.environ.get("ROUNDS", 3))
 PEERS = {
     "SAHI, PyTorch": ("sahi", "yolo11n.pt"),
     "SAHI, ONNX Runtime": ("sahi", "yolo11n.onnx"),
     "SAHI, OpenVINO": ("sahi", "yolo11n_openvino_model"),
     "supervision, ONNX Runtime": ("supervision", "yolo11n.onnx"),
     "supervision, OpenVINO": ("supervision", "yolo11n_openvino_model"),
+    "supervision, OpenVINO, one thread": ("supervision_one_thread", "yolo11n_openvino_model"),
 }
 THEN_RUN = "import runpy, sys; sys.argv.pop(0); runpy.run_path(sys.argv[0], run_name='__main__')"
-WITHOUT_OPENVINO = f"import sys; sys.modules['openvino'] = None; {THEN_RUN}"
 ALL_BOXES = f"from bathyscope.inference import predictor; predictor.BOXES_FROM = 0; {THEN_RUN}"
+ON_AVX2 = (
+    "env",
+    "ONEDNN_MAX_CPU_ISA=AVX2",
+    "BATHYSCOPE_CACHE=cache-avx2",
+)  # holds OpenVINO to an ordinary laptop's CPU
 MAIN, PEER = HERE.parent / "bathyscope" / "__main__.py", HERE / "peers.py"
 
 
 def _detect(source: Path, *more: object, model: object = "bottom-disc", prefix: Command = ()) -> Command:
-    words = ("detect", source, "--model", model, "--output", "out.gpkg", "--overwrite", *more)
+    words = ("detect", source, "--model", model, "--output", f"{Path(str(model)).stem}.gpkg", "--overwrite", *more)
     return (sys.executable, *((*prefix, MAIN) if prefix else ("-m", "bathyscope")), *words)
 
 
+def _compare(title: str, peer: Command, ours: dict[str, Command]) -> None:
+    runs = {name: median(its) for name, its in in_turn({"the fastest peer": peer, **ours}, ROUNDS).items()}
+    heading(title, ("seconds", "MB", "x peer"))
+    for name, run in runs.items():
+        show(name, run.seconds, run.megabytes, runs["the fastest peer"].seconds / run.seconds)
+
+
 def peers() -> None:
-    raster, yolo = inputs.geotiff(SIDE, SIDE), inputs.yolo11n()
-    commands: dict[str, Command] = {name: (sys.executable, PEER, *words, raster) for name, words in PEERS.items()}
-    ways = {"default": (), "float32 on ONNX Runtime": ("-c", WITHOUT_OPENVINO)}
-    for way, prefix in ways.items():
-        commands[f"bare, {way}"] = (sys.executable, *prefix, PEER, "bare", yolo, raster)
-        commands[f"YOLO11n, {way}"] = _detect(raster, model=yolo, prefix=prefix)
-        commands[f"bottom-disc, {way}"] = _detect(raster, prefix=prefix)
-        commands[f"sonar-person, {way}"] = _detect(raster, "--gsd", 0.05, model="sonar-person", prefix=prefix)
-    commands["YOLO11n as if every tile held an object"] = _detect(raster, model=yolo, prefix=("-c", ALL_BOXES))
-    runs = in_turn(commands, ROUNDS)
-    best = min(median(runs[name]).seconds for name in PEERS)
-    heading("100 Mpx, whole commands", ("seconds", "MB", "x best peer", "% of bare"))
-    for name, run in ((name, median(its)) for name, its in runs.items() if not name.startswith("bare")):
-        bare = runs.get(name.replace("YOLO11n", "bare"), runs["bare, default"]) if "YOLO" in name else []
-        share = [100 * np.median([float(one.output.split()[-1]) for one in bare]) / run.seconds] if bare else []
-        show(name, run.seconds, run.megabytes, best / run.seconds, *share)
+    """Each setting of each peer runs once. The fastest then runs in turn with Bathyscope."""
+    river, side_scan, yolo = inputs.geotiff(SIDE, SIDE), inputs.side_scan(SIDE), inputs.yolo11n()
+    heading("100 Mpx, each peer", ("seconds", "MB"))
+    seconds = {}
+    for name, words in PEERS.items():
+        run = timed(sys.executable, PEER, *words, river)
+        seconds[words] = run.seconds
+        show(name, run.seconds, run.megabytes)
+    fastest = (sys.executable, PEER, *min(seconds, key=lambda words: seconds[words]))
+    in_colour = {
+        "YOLO11n": _detect(river, model=yolo),
+        "YOLO11n as if every tile held an object": _detect(river, model=yolo, prefix=("-c", ALL_BOXES)),
+        "bottom-disc": _detect(river),
+        "aerial-wreck, as if at 0.25 m": _detect(inputs.rescaled(river, 0.25), model="aerial-wreck"),
+    }
+    _compare("river photos", (*fastest, river), in_colour)
+    in_grey = {
+        "sonar-wreck at 0.1 m": _detect(side_scan, model="sonar-wreck"),
+        "sonar-person on the raster's own pixels": _detect(side_scan, "--gsd", 0.1, model="sonar-person"),
+        "bathy-wreck on a depth grid of that size at 0.5 m": _detect(inputs.depth_grid(SIDE), model="bathy-wreck"),
+    }
+    _compare("side-scan", (*fastest, side_scan), in_grey)
+    held_back = {
+        "YOLO11n": (*ON_AVX2, *_detect(river, model=yolo)),
+        "YOLO11n with --precision int8": (*ON_AVX2, *_detect(river, "--precision", "int8", model=yolo)),
+    }
+    _compare("river photos, OpenVINO held to AVX2", (*ON_AVX2, *fastest, river), held_back)
 
 
 def _sizes(width: int, height: int) -> None:

@@ -91,12 +91,10 @@ def sonar() -> None:
     if python := os.environ.get("PINGMAPPER_PYTHON"):
         run, theirs_s = _afresh(lambda: _pingmapper(python))
         show("PINGMapper, the same", run.seconds, theirs_s, run.megabytes)
-        show("its CPU time over ours (target: 6)", theirs_s / ours_s)
+        show("its CPU time over ours", theirs_s / ours_s)
     hour = write_recording(WORK / "sonar-hour" / "R00001.DAT", 3600)
     for model in ("sonar-wreck", "sonar-person"):
-        _row(
-            f"an hour searched with {model} (target: 120 s)", "detect", hour, "--model", model, "--output", "hour.gpkg"
-        )
+        _row(f"an hour searched with {model}", "detect", hour, "--model", model, "--output", "hour.gpkg")
         (WORK / "hour.gpkg").unlink()
 
 
