@@ -20,7 +20,7 @@ WGS84 = "EPSG:4326"
 
 
 def uri_parts(layer: QgsMapLayer) -> dict[str, Any]:
-    return QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source())
+    return dict(QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()))
 
 
 def file_of(layer: QgsMapLayer) -> Path | None:

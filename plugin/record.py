@@ -54,7 +54,7 @@ class Record:
         if "bytes" not in entry:  # format 1 knew no sizes, and looked beside the result
             places.append(Path(entry["path"]).name)
         for place in filter(None, places):
-            path = self._result.parent / os.path.expanduser(place)
+            path = Path(self._result.parent, os.path.expanduser(place))
             if path.is_file() and entry.get("bytes") in (None, path.stat().st_size):
                 return path.resolve()
         return None

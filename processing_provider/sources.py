@@ -48,7 +48,7 @@ def crs_set_by_user(layer: QgsMapLayer) -> str | None:
         return None
     if isinstance(layer, QgsRasterLayer) and is_plain_image(layer):
         return None  # QGIS may give an image with no georeference the project's CRS, which does not put it anywhere
-    return layer.crs().toWkt()
+    return str(layer.crs().toWkt())
 
 
 def raster_copy(raster: DetachedRaster) -> str:

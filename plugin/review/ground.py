@@ -63,12 +63,17 @@ def _east_and_north_m(start: QgsPointXY, end: QgsPointXY) -> tuple[float, float]
     return distance_m * math.sin(bearing), distance_m * math.cos(bearing)
 
 
+def _numbers(feature: QgsFeature, names: tuple[str, ...]) -> list[float] | None:
+    """None unless all of those fields hold one."""
+    numbers = [number for name in names if (number := number_in(feature, name)) is not None]
+    return numbers if len(numbers) == len(names) else None
+
+
 def reference_of(feature: QgsFeature) -> QgsPointXY | None:
     """Where the known object lies that the candidate was matched to, in WGS 84."""
-    facts = [number_in(feature, name) for name in ("lon", "lat", "dev_e_m", "dev_n_m")]
-    if None in facts:
+    if (facts := _numbers(feature, ("lon", "lat", "dev_e_m", "dev_n_m"))) is None:
         return None
-    lon, lat, east_m, north_m = map(float, facts)
+    lon, lat, east_m, north_m = facts
     distance_m, bearing = math.hypot(east_m, north_m), math.atan2(-east_m, -north_m) % math.tau
     return ruler_in(wgs84()).computeSpheroidProject(QgsPointXY(lon, lat), distance_m, bearing)
 
@@ -94,10 +99,9 @@ def fields_on_earth(outline: QgsGeometry, crs: QgsCoordinateReferenceSystem, bef
 
 def pixel_box(feature: QgsFeature) -> QgsRectangle | None:
     """Where QGIS draws the candidate's pixels, in a raster that has no georeference."""
-    bounds = [number_in(feature, name) for name in PIXEL_FIELDS]
-    if None in bounds:
+    if (bounds := _numbers(feature, PIXEL_FIELDS)) is None:
         return None
-    left, top, right, bottom = map(float, bounds)
+    left, top, right, bottom = bounds
     return QgsRectangle(left, -bottom, right, -top)
 
 

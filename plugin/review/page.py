@@ -254,7 +254,7 @@ class ReviewPage(Page):
         self.passes.setVisible(len(sources) > 1)
         view = None if self.decisions is None or feature is None else self.decisions.imagery.view(feature)
         self.preview.show_view(view, stay)
-        self.workspace.current_id = current and current.id
+        self.workspace.current_id = None if current is None else current.id
         if current is not None:
             self.workspace.candidate_shown.emit(current.id)
 
@@ -324,7 +324,7 @@ class ReviewPage(Page):
 
     def _undo(self) -> None:
         with self._saving():
-            if self.decisions and self.grid.chips:
+            if self.decisions and self.decisions.can_undo() and self.grid.chips:
                 changed = self.decisions.undo()
                 for candidate in changed:
                     self.grid.chips.forget(candidate.id)

@@ -274,7 +274,10 @@ class WaterfallDock(QgsDockWidget):
 
     def _points(self, pixels: list[Pixel], crs: QgsCoordinateReferenceSystem) -> list[QgsPointXY]:
         """Empty if one of their pings has no position."""
-        if (line := self.strip.line) is None or None in (places := list(map(line.place, pixels))):
+        if (line := self.strip.line) is None:
+            return []
+        places = [place for place in map(line.place, pixels) if place is not None]
+        if len(places) < len(pixels):
             return []
         points = QgsGeometry.fromMultiPointXY([QgsPointXY(*place) for place in places])
         return list(reprojected(points, self._line_crs(line), crs).asMultiPoint())
