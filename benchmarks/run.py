@@ -9,6 +9,7 @@ import handover
 import jobs
 import search
 import sonar
+import terrain
 from measure import WORK
 
 PARTS = (
@@ -22,6 +23,7 @@ PARTS = (
     handover.handover,
     sonar.sonar,
     sonar.sonar_day,
+    terrain.terrain,
     jobs.qgis,
 )
 

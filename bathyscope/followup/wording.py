@@ -56,7 +56,7 @@ def short_description(candidates: Layer, row: int) -> str:
         _number(field["length_m"], "{:.1f} m long"),
         _number(field["height_m"], "{:.1f} m high"),
         _prefixed("depth", _metres(field["depth_m"])),
-        _number(field["least_depth_m"], "least depth {:.2f} m"),
+        _number(field["shoalest_m"], "least depth {:.2f} m"),
         _prefixed("within", _error(field["pos_err_m"])),
         field["note"],
     )
@@ -82,7 +82,7 @@ def contact_facts(candidates: Layer, row: int, placed: bool) -> dict[str, str | 
         "Long axis": _number(field["axis_deg"], "{:03.0f}° true"),
         "Height": _metres(field["height_m"]),
         "Water depth": _metres(field["depth_m"]),
-        "Least depth": _number(field["least_depth_m"], "{:.2f} m"),
+        "Least depth": _number(field["shoalest_m"], "{:.2f} m"),
         "Time": time_text(field["time"]),
         "Seen at": sighting_text(field["ping"], field["side"], field["range_m"]),
         "Visibility": field["quality"],

@@ -19,7 +19,7 @@ FIELDS: dict[str, type] = {
     "pos_err_m": float, "ref_id": str, "dev_m": float, "dev_e_m": float, "dev_n_m": float, "views": int,
     "passes": int, "truncated": int, "quality": str, "status": str, "note": str, "source": str, "model": str,
     "px_xmin": float, "px_ymin": float, "px_xmax": float, "px_ymax": float,
-    "fit_err_m": float, "axis_deg": float, "height_m": float, "depth_m": float, "least_depth_m": float,
+    "fit_err_m": float, "axis_deg": float, "height_m": float, "depth_m": float, "shoalest_m": float,
     "time": str, "ping": int, "side": str, "range_m": float, "also_seen": str, "change": str, "as_found": str,
 }  # fmt: skip
 FIELDS_OF_FORMAT_1 = tuple(FIELDS)[: tuple(FIELDS).index("fit_err_m")]

@@ -15,7 +15,7 @@ from bathyscope.vector.layer import Layer, cells, objects, only_where
 # What `also_seen` keeps of a pass, with the decimals of each number.
 PASS_FIELDS = {
     "source": 0, "confidence": 3, "lon": 8, "lat": 8, "length_m": 3, "width_m": 3, **dict.fromkeys(PIXEL_FIELDS, 1),
-    "time": 0, "ping": 0, "side": 0, "range_m": 1, "height_m": 2, "least_depth_m": 2,
+    "time": 0, "ping": 0, "side": 0, "range_m": 1, "height_m": 2, "shoalest_m": 2,
 }  # fmt: skip
 
 type PassFacts = dict[str, str | float | None]
@@ -127,7 +127,7 @@ def _joined(candidates: Layer, group: Array) -> Layer:
         passes=np.add.reduceat(candidates["passes"][ranked], starts),
         views=np.add.reduceat(candidates["views"][ranked], starts),
         confidence=np.maximum.reduceat(candidates["confidence"][ranked], starts),
-        least_depth_m=np.fmin.reduceat(candidates["least_depth_m"][ranked], starts),  # a chart needs the shoalest
+        shoalest_m=np.fmin.reduceat(candidates["shoalest_m"][ranked], starts),  # a chart needs the shoalest
         pos_err_m=np.fmax(candidates["pos_err_m"][best], np.maximum.reduceat(spread_m, starts)),
     )
     return with_other_passes(joined, owner[~is_best], candidates.rows(ranked[~is_best]))

@@ -18,7 +18,7 @@ def _size(feature: QgsFeature) -> str:
         parts.append(tr("{height} high").format(height=metres(height_m)))
     if depth_m := number_in(feature, "depth_m"):
         parts.append(tr("{depth} deep").format(depth=metres(depth_m)))
-    if (least_m := number_in(feature, "least_depth_m")) is not None:
+    if (least_m := number_in(feature, "shoalest_m")) is not None:
         parts.append(tr("least depth {depth}").format(depth=metres(least_m, digits=3)))
     return ", ".join(parts)
 

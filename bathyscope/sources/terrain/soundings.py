@@ -11,7 +11,7 @@ from affine import Affine
 from bathyscope.core.boxes import Array, Rect
 from bathyscope.sources.terrain.relief import Heights
 
-FIELDS = ("height_m", "depth_m", "least_depth_m")
+FIELDS = ("height_m", "depth_m", "shoalest_m")
 SLACK_M, SLACK_SHARE = 1.0, 0.05  # an outline may miss the object's edge by so much: metres, or a share of its length
 RING_M, RING_PX = 6.0, 3  # the least width of the bed around it that is measured
 
@@ -41,12 +41,12 @@ def sound(outline: shapely.Geometry, read: Callable[[Rect], Heights], pixel_m: f
     on_object, around = valid & (inside > 0), valid & (inside == 0) & (distance_px <= ring_px)
     if not on_object.any():
         return np.nan, np.nan, np.nan
-    least_depth_m = -metres[on_object].max()
+    shoalest_m = -metres[on_object].max()
     if around.sum() < 8:
-        return np.nan, np.nan, least_depth_m if least_depth_m > 0 else np.nan
+        return np.nan, np.nan, shoalest_m if shoalest_m > 0 else np.nan
     y, x = np.indices(metres.shape) + np.reshape(
         (y0 + 0.5 - outline.centroid.y, x0 + 0.5 - outline.centroid.x), (2, 1, 1)
     )
     level, along, down = _bed_plane(x[around], y[around], metres[around])
     height_m = max(0.0, (metres - level - along * x - down * y)[on_object].max())
-    return (height_m, -level, least_depth_m) if level < 0 else (height_m, np.nan, np.nan)
+    return (height_m, -level, shoalest_m) if level < 0 else (height_m, np.nan, np.nan)

@@ -48,7 +48,7 @@ def soundings(path, **reading):
         measure = source.measurer()
     box = [130, 100, 170, 112]
     fields = measure(Boxes([box], [1], [0], np.array([shapely.box(*box)])))
-    return [fields[name][0] for name in ("height_m", "depth_m", "least_depth_m")]
+    return [fields[name][0] for name in ("height_m", "depth_m", "shoalest_m")]
 
 
 @pytest.mark.parametrize(
