@@ -1,7 +1,7 @@
 """Longitudes and latitudes from a table, however they are spread over its header and its columns."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Literal
 
@@ -80,6 +80,8 @@ def _named_columns(table: Table, axis: Axis) -> AxisColumns:
             found.seconds.append(column)
         else:
             found.degrees[column] = said
+        if said.part in ("minutes", "seconds") and said.side == HEMISPHERES[axis][1]:  # as in "Lon deg,Lon min W"
+            found.degrees = {at: replace(one, side=one.side or said.side) for at, one in found.degrees.items()}
     return found
 
 

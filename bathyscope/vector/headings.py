@@ -9,11 +9,20 @@ from bathyscope.vector.delimited import folded
 type Axis = Literal["lon", "lat", "x", "y", "wkt"]
 type Part = Literal["degrees", "minutes", "seconds", "side", "degrees minutes", "degrees minutes seconds"]
 
-SYMBOLS = str.maketrans({**dict.fromkeys("°º˚", "deg"), **dict.fromkeys("'′’", "min"), **dict.fromkeys('"″”', "sec")})
+SYMBOLS = str.maketrans(
+    {**dict.fromkeys("°º˚", "deg "), **dict.fromkeys("'′’", "min "), **dict.fromkeys('"″”', "sec ")}
+)
+PLURAL = r"(?:s(?!outh|ec))?"
+# Once the spaces are gone, the S of "deg S" would pass for a plural, and that of "ddmm S" for seconds.
+SOUTH_AFTER_UNIT = re.compile(
+    r"((?i:deg(?:ree)?|min(?:ute)?|sec(?:ond)?|coordinate|[dms]{2}))(?:\.?[\s_,()\[\]]+|(?<=[a-z]))S(?![a-zA-Z])"
+    r"|(deg(?:ree)?)[\s_]+s(?![a-z])"
+)
 DATUMS = r"nad27|nad83|ed50|etrs89|gda94|gda2020|osgb36"
-FILLERS = rf"decimal|dec|wgs84|wgs1984|gps|coordinates?|coord|point|position|pos|in|{DATUMS}"
-SIDE_WORDS = r"hemisphere|hemis?|hem|direction|dir|ref|ns|ew|we|northsouth|eastwest"
-WORDS = rf"{SIDE_WORDS}|degrees?|degs?|minutes?|mins?|seconds?|secs?|north|south|east|west|{FILLERS}|[dmnsew]"
+FILLERS = rf"decimal|dec|wgs84|wgs1984|gps|coordinate{PLURAL}|coord|point|position|pos|in|{DATUMS}"
+SIDE_WORDS = r"hemisphere|hemis?|hem|direction|dir|ref|ns|ew|we(?!st)|northsouth|eastwest"
+UNIT_WORDS = rf"(?:degree|deg|minute|min|second|sec){PLURAL}"
+WORDS = rf"{SIDE_WORDS}|{UNIT_WORDS}|north|south|east|west|{FILLERS}|[dmnsew]"
 ANGLE_NAMES = {
     "lon": r"longitude|longitud|long|lon|lng|längengrad|długośćgeogr(?:aficzna)?",
     "lat": r"latitude|latitud|lat|breitengrad|szerokośćgeogr(?:aficzna)?",
@@ -66,7 +75,8 @@ def heading(name: str) -> Heading | None:
     for axis, pattern in PLAIN_NAMES.items():
         if re.fullmatch(pattern, folded(name)):
             return Heading(axis)
-    text = folded(name.strip("'\"").translate(SYMBOLS) or name.translate(SYMBOLS))
+    spelt_out = (name.strip("'\"") or name).translate(SYMBOLS)
+    text = folded(SOUTH_AFTER_UNIT.sub(r"\1\2 south", spelt_out))
     for axis in ("lon", "lat"):
         if found := re.fullmatch(rf"(.*?)(?:{ANGLE_NAMES[axis]})(.*)", text):
             return _qualified(axis, found[1] + found[2])

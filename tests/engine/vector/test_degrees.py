@@ -19,6 +19,7 @@ def read(text):
         "lat_d,lat_m,lat_s,lat_hem,lon_d,lon_m,lon_s,lon_hem\n48,26,44.52,N,68,49,41.16,W",
         "Latitude,min,Longitude,min,hemisphere\n48,26.742,68,49.686,W",
         "Latitude (N),Longitude (W)\n48.4457,68.8281",
+        "lat,min,sec (s),lon,min,sec (s)\n48,26,44.52,-68,49,41.16",
         "Lat °N,Long °W\n48.4457,-68.8281",
         "lat,,lon,\n48.4457,N,68.8281,W",
         "Latitude,,Longitude,\ndeg,min,deg,min\n48,26.742,-68,49.686",
@@ -30,6 +31,28 @@ def read(text):
 )
 def test_a_position_however_it_is_spread_over_the_table(text):
     assert read(text).centres().tolist() == [pytest.approx([-68.8281, 48.4457])]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Lat (°S),Lon (°W)\n48.4457,68.8281",
+        "Lat deg S,Lon deg W\n48.4457,68.8281",
+        "lat_deg_s,lon_deg_w\n48.4457,68.8281",
+        "lat_degS,lon_degW\n48.4457,68.8281",
+        "Latitude (deg south),Longitude West\n48.4457,68.8281",
+        "Latitude,Longitude\n°S,°W\n48.4457,68.8281",
+        "Latitude,Longitude\ndegrees_south,degrees_west\n48.4457,68.8281",
+        "lat (ddmm.mmm) S,lon (dddmm.mmm) W\n4826.742,06849.686",
+        "lat (ddmmss.s),lon (dddmmss.s)\n-482644.52,-0684941.16",
+        "Lat (deg min sec) S,Lon (deg min sec) W\n48 26 44.52,68 49 41.16",
+        "Lat deg,Lat min S,Lon deg,Lon min W\n48,26.742,68,49.686",
+        "Lat,Min,Sec (S),Lon,Min,Sec (W)\n48,26,44.52,68,49,41.16",
+        "Lat degs,Lon degs\n-48.4457,-68.8281",
+    ],
+)
+def test_south_and_west_in_the_header(text):
+    assert read(text).centres().tolist() == [pytest.approx([-68.8281, -48.4457])]
 
 
 def test_minus_zero_degrees_keeps_its_sign():
