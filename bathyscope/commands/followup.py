@@ -8,7 +8,7 @@ from bathyscope.core.boxes import Array
 from bathyscope.core.files import staged
 from bathyscope.core.messages import Message, joined, message, plural
 from bathyscope.core.progress import Progress, part_of
-from bathyscope.followup.choosing import Choice, Criteria, choose, refuse_unplaced
+from bathyscope.followup.choosing import Choice, Criteria, choose, only_placed
 from bathyscope.followup.exports import Extras, export, side_files
 from bathyscope.followup.passes import PassRules
 from bathyscope.followup.sailing import HAZARD_WARNING, SailingPlan, in_visiting_order, launch_point
@@ -40,8 +40,8 @@ def _summary(plan: SailingPlan, choice: Choice, output: str) -> Message:
     visits = plural(count, t"{count:,} waypoint", t"{count:,} waypoints")
     if plan.visits_m:
         visits = message(t"{visits} ({plan.effort(plan.visits_m)})")
-    remarks = [plan.crossing_remark(), choice.left_out_remark(), choice.accuracy_remark(), HAZARD_WARNING]
-    return joined([t"{visits} and {plan.lines_summary()}.", *remarks, t"Written to {output}"])
+    remarks = [plan.crossing_remark(), choice.unplaced_remark(), choice.left_out_remark(), choice.accuracy_remark()]
+    return joined([t"{visits} and {plan.lines_summary()}.", *remarks, HAZARD_WARNING, t"Written to {output}"])
 
 
 def run(settings: FollowupSettings, progress: Progress) -> FollowupResult:
@@ -49,8 +49,7 @@ def run(settings: FollowupSettings, progress: Progress) -> FollowupResult:
     criteria = Criteria(settings.status, settings.confidence, settings.count, settings.uncharted)
     with staged(output, settings.overwrite, inputs=[settings.candidates], side_files=side_files(output)) as draft:
         stored = read_result(settings.candidates, settings.table_crs)
-        choice = choose(stored, criteria, settings.accuracy)
-        refuse_unplaced(choice.chosen)
+        choice = only_placed(choose(stored, criteria, settings.accuracy))
         waypoints = in_visiting_order(choice.chosen, launch)
         lines = lines_past(waypoints, choice.others, settings.passes, _rules(settings), launch, part_of(progress, 0, 2))
         plan = SailingPlan(waypoints, lines, launch, settings.speed)

@@ -9,10 +9,11 @@ from bathyscope.core.boxes import Array
 from bathyscope.core.geodesy import WGS84, near_meridian, on_earth
 from bathyscope.core.messages import Message, get_logger, joined, plural
 from bathyscope.errors import LimitError, SettingsError, TableError
-from bathyscope.results.fields import STATUSES, lonlat, named, statuses
+from bathyscope.results.deviation import ID_COLUMNS
+from bathyscope.results.fields import FIELDS, STATUSES, lonlat, named, statuses
 from bathyscope.results.store import Stored
 from bathyscope.sources.placing import comparable
-from bathyscope.vector.layer import Layer
+from bathyscope.vector.layer import Layer, texts
 
 log = get_logger(__name__)
 
@@ -35,6 +36,7 @@ class Choice:
     rows: Array  # of the chosen: the confirmed first, and then the most confident
     accuracy_assumed: Array  # for each of `everything`, whether ASSUMED_ACCURACY_M went into its `pos_err_m`
     criteria: Criteria
+    unplaced: tuple[str, ...] = ()  # the names of those that would be chosen, if they had a position
 
     @property
     def chosen(self) -> Layer:
@@ -51,7 +53,7 @@ class Choice:
         is_rejected = np.delete(self.everything["status"], self.rows) == "rejected"
         is_known = np.delete(_is_charted(self.everything), self.rows) & self.criteria.only_uncharted
         rejected, known = int(is_rejected.sum()), int((is_known & ~is_rejected).sum())
-        rest = len(is_rejected) - rejected - known
+        rest = len(is_rejected) - rejected - known - len(self.unplaced)
         by_chart = plural(
             known, t"{known:,} candidate is already charted.", t"{known:,} candidates are already charted."
         )
@@ -62,6 +64,15 @@ class Choice:
             rest, t"The filters leave out {rest:,} candidate.", t"The filters leave out {rest:,} candidates."
         )
         return joined([by_chart if known else None, by_review if rejected else None, by_filters if rest else None])
+
+    def unplaced_remark(self) -> Message | None:
+        if not (count := len(self.unplaced)):
+            return None
+        return plural(
+            count,
+            t"Take care: {count:,} candidate, {self.unplaced[0]}, has no position and is left out.",
+            t"Take care: {count:,} candidates, such as {self.unplaced[0]}, have no position and are left out.",
+        )
 
     def accuracy_remark(self) -> Message | None:
         if not (count := int(self.accuracy_assumed[self.rows].sum())):
@@ -97,6 +108,14 @@ def _in_degrees(stored: Stored) -> Layer:
     points = np.where(np.isfinite(centres).all(axis=1), shapely.points(centres), np.array(None))
     candidates = replace(candidates, geometry=np.where(shapeless, points, candidates.geometry))
     return candidates.with_columns(lon=centres[:, 0], lat=centres[:, 1])
+
+
+def _with_own_names(candidates: Layer) -> Layer:
+    """A list with no names goes by its column of identifiers, if it has one."""
+    identifiers = candidates.find(*(name for name in ID_COLUMNS if name not in FIELDS))
+    if identifiers is None or any(candidates["name"]):
+        return candidates
+    return candidates.with_columns(name=texts(identifiers))
 
 
 def _missing_error_m(candidates: Layer, includes_accuracy: Array) -> Array:
@@ -138,7 +157,7 @@ def choose(stored: Stored, criteria: Criteria, accuracy_m: float | None = None) 
         log.warning(
             t"These candidates were not compared with known objects (detect --reference), so all count as uncharted."
         )
-    candidates = named(_in_degrees(stored))
+    candidates = named(_with_own_names(_in_degrees(stored)))
     candidates = candidates.with_columns(status=statuses(candidates))
     rows = _chosen_rows(candidates, criteria)
     # Results of 0.1.0 and 0.2.0 have no fit_err_m. Their record says whether the accuracy is in pos_err_m.
@@ -157,12 +176,16 @@ def standing_contacts(stored: Stored) -> Layer:
     return choose(stored, Criteria(most=0)).others
 
 
-def refuse_unplaced(candidates: Layer) -> None:
-    lost = candidates["name"][~is_placed(candidates)]
-    if count := len(lost):
+def only_placed(choice: Choice) -> Choice:
+    """Without the candidates that have no position. It is an error if that leaves none."""
+    candidates = choice.chosen
+    placed = is_placed(candidates)
+    lost = candidates["name"][~placed]
+    if (count := len(lost)) and not placed.any():
         which = plural(
             count,
             t"{count:,} candidate in {candidates.origin}, {lost[0]}, has no georeference.",
             t"{count:,} candidates in {candidates.origin}, such as {lost[0]}, have no georeference.",
         )
         raise TableError(t"{which} No boat can be sent there. Search imagery that has a CRS, or pass --table-crs.")
+    return replace(choice, rows=choice.rows[placed], unplaced=tuple(lost.tolist()))

@@ -111,3 +111,10 @@ def test_no_boat_is_sent_to_the_middle_of_the_coverage():
     detect(write_raster("a.tif", painted((300, 200), [(10, 10, 30, 30)])))
     with pytest.raises(TableError, match="area that was searched"):
         api.followup("out.gpkg|layername=coverage", output="plan.gpx")
+
+
+def test_a_row_with_no_position_is_named_and_the_rest_are_planned_under_their_own_ids():
+    Path("list.csv").write_text("id,lat,lon\nW7,48.44,-68.82\nW8,,\nW9,48.45,-68.82\n")
+    message = api.followup("list.csv", output="plan.gpx")["message"]
+    assert sorted(point.name for point in gpxpy.parse(Path("plan.gpx").read_text()).waypoints) == ["W7", "W9"]
+    assert "1 candidate, W8, has no position" in message and "filters" not in message
