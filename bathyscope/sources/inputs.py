@@ -4,9 +4,12 @@ import os
 from collections.abc import Iterable
 from pathlib import Path
 
+from bathyscope.core.messages import get_logger
 from bathyscope.errors import ImageryError
 from bathyscope.sources.sensors import UNREAD_ENDINGS, sensors_by_ending
 from bathyscope.sources.sensors.sidescan import SIDE_SCAN
+
+log = get_logger(__name__)
 
 HIDDEN_FOLDERS = (".", "__MACOSX", "$RECYCLE.BIN", "System Volume Information", "lost+found")
 
@@ -47,9 +50,19 @@ def _without_own_pictures(images: list[Path]) -> list[Path]:
     return [image for image in images if image.parent not in fetched and not image.name.endswith(drawn)]
 
 
+def _without_screenshots(files: list[Path], folder: Path) -> list[Path]:
+    """A Humminbird saves pictures of its screen in SNAPSHOT, beside RECORD. It is searched only if it is given."""
+    parents = {file.parent for file in files} - {folder}
+    screens = {one for one in parents if one.name == "SNAPSHOT" and one.with_name("RECORD").is_dir()}
+    for one in sorted(screens):
+        log.info(t"{one} is left out: it holds pictures of the sonar's screen.")
+    return [file for file in files if file.parent not in screens]
+
+
 def _images_in(folder: Path) -> list[Path]:
     """What cannot be read is listed too, so that it is named as not searched."""
     files, unreadable = _walk(folder)
+    files = _without_screenshots(files, folder)
     images = _without_own_pictures([file for file in files if _is_imagery(file)])
     readable = {image.with_suffix("") for image in images}  # cameras save a raw file beside each JPEG
     unread = [file for file in files if file.suffix.lower() in UNREAD_ENDINGS and file.with_suffix("") not in readable]
@@ -75,7 +88,10 @@ def list_recordings(inputs: Iterable[str | Path]) -> list[Path]:
         if not path.is_dir():
             recordings.append(path)
             continue
-        found = [file for file in files_in(path) if file.suffix.lower() in SIDE_SCAN.endings and _is_imagery(file)]
+        files = [
+            file for file in _without_screenshots(files_in(path), path) if file.suffix.lower() in SIDE_SCAN.endings
+        ]
+        found = [*filter(_is_imagery, files)]
         if not found:
             raise ImageryError(t"{path} holds no side-scan recordings. Looked for DAT, SL2, SL3, JSF and XTF files.")
         recordings += found

@@ -50,3 +50,11 @@ def test_a_change_behind_a_vrt_of_a_vrt_starts_the_search_afresh(monkeypatch):
     assert detect("outer.vrt", model).candidates["px_xmin"].tolist() == [20]
     write_raster("a.tif", painted((100, 100), [(60, 20, 90, 50)]))
     assert detect("outer.vrt", model, "again.gpkg").candidates["px_xmin"].tolist() == [60]
+
+
+def test_the_screenshots_on_a_sonar_card_are_searched_only_when_asked_for(said):
+    write_raster("card/RECORD/line.tif", SCENE)
+    write_raster("card/SNAPSHOT/S00001.PNG", SCENE, None, None, "PNG")
+    assert detect("card").candidates["source"].tolist() == ["line.tif"]
+    assert "SNAPSHOT is left out" in said.text
+    assert detect("card/SNAPSHOT", output="screens.gpkg").candidates["source"].tolist() == ["S00001.PNG"]
