@@ -5,8 +5,10 @@ from pathlib import Path
 from bathyscope.core.files import staged
 from bathyscope.core.messages import message
 from bathyscope.core.progress import Progress
+from bathyscope.errors import OutputError
 from bathyscope.jobs.evaluation import QualityResult, QualitySettings
 from bathyscope.results.coverage import grade_shares
+from bathyscope.results.saving import holds_result
 from bathyscope.results.store import write_coverage
 from bathyscope.search.grading import graded_coverage
 from bathyscope.sources.inputs import list_images
@@ -16,6 +18,10 @@ from bathyscope.vector import geopackage
 
 def run(settings: QualitySettings, progress: Progress) -> QualityResult:
     with staged(settings.output, settings.overwrite, inputs=settings.input) as draft:
+        if holds_result(Path(settings.output)):
+            raise OutputError(
+                t"{settings.output} holds the result of a search, which this would spoil. Choose another output."
+            )
         coverage = graded_coverage(list_images(settings.input), Reading.of(settings, 1), settings.gsd, progress)
         with geopackage.updating(Path(settings.output), draft):
             write_coverage(draft, coverage)

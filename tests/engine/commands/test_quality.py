@@ -5,6 +5,7 @@ from affine import Affine
 from kit import NORTH, WEST, detect, write_raster
 
 from bathyscope import api
+from bathyscope.errors import OutputError
 from bathyscope.evaluation.degradation import LEVELS
 from bathyscope.generate.synthesis.lake import lake_with_discs
 
@@ -29,3 +30,13 @@ def test_each_part_of_the_coverage_has_its_own_grade():
     assert grade_at[5] == ["clear"] and grade_at[45] in (["poor"], ["severe"])
     assert stored.coverage["area_m2"].sum() == pytest.approx(1024 * 512 / 400, rel=0.002)
     assert set(stored.candidates["quality"][stored.candidates["px_xmax"] < 500]) == {"clear"}
+
+
+@pytest.mark.parametrize("ending", ["gpkg", "geojson", "csv"])
+def test_grades_replace_earlier_grades_but_never_the_coverage_of_a_search(ending):
+    image = write_raster("mud.tif", np.full((100, 100), 50, np.uint8))
+    for _ in range(2):
+        api.quality(image, output=f"grades.{ending}", overwrite=True)
+    detect(image, output=f"found.{ending}")
+    with pytest.raises(OutputError, match="result of a search"):
+        api.quality(image, output=f"found.{ending}", overwrite=True)
