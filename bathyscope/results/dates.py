@@ -7,15 +7,16 @@ import numpy as np
 import shapely
 
 from bathyscope.core.boxes import Array, one_to_one
-from bathyscope.core.geodesy import on_earth
+from bathyscope.core.geodesy import lengths, on_earth
 from bathyscope.errors import SettingsError, TableError
 from bathyscope.results.coverage import UNRELIABLE
 from bathyscope.results.fields import FIELDS, statuses
-from bathyscope.results.pairing import misfits_m, within_errors
+from bathyscope.results.pairing import misfits_m, shared_shift, within_errors
 from bathyscope.results.store import Stored, read_result
 from bathyscope.vector.layer import only_where
 
 NEW, STILL_THERE, GONE = "new", "still_there", "gone"
+MOST_WARP_M = 2.0  # how far the shift between two maps may differ from place to place
 
 
 def read_earlier(source: str | Path) -> Stored:
@@ -41,6 +42,11 @@ def _would_have_found(search: Stored, other: Stored) -> Array:
     return np.asarray(seen & knows & ~(candidates["confidence"] < lowest))
 
 
+def _is_one_map(search: Stored) -> bool:
+    """The error of a map is much the same everywhere. That of a sonar line, or of many photos, is not."""
+    return [entry.get("georeference") for entry in search.record.get("inputs", {}).values()] == ["affine"]
+
+
 def compared(now: Stored, earlier: Stored) -> Stored:
     """With the field `change` filled where both searches saw the place, and with the layer `gone`."""
     new, old = now.candidates, earlier.candidates
@@ -50,7 +56,12 @@ def compared(now: Stored, earlier: Stored) -> Stored:
     usual_m = float(np.median(np.nan_to_num(new["pos_err_m"]))) if len(new) else 0.0
     errors_m = np.where(np.isnan(old["fit_err_m"]), np.fmax(old["pos_err_m"], usual_m), old["pos_err_m"])
     i, j, offsets = within_errors(new, old.with_columns(pos_err_m=errors_m))
-    taken = one_to_one(i, j, misfits_m(i, j, offsets, new["length_m"][i]))
+    length_m = new["length_m"][i]
+    if _is_one_map(now) and _is_one_map(earlier) and (shift := shared_shift(i, j, offsets, length_m)) is not None:
+        # The other objects show how the two maps lie, so their position errors no longer excuse a pair far apart.
+        fits = lengths(offsets - shift) <= np.fmax(length_m, old["length_m"][j]) + MOST_WARP_M
+        i, j, offsets, length_m = i[fits], j[fits], offsets[fits], length_m[fits]
+    taken = one_to_one(i, j, misfits_m(i, j, offsets, length_m))
     change = only_where(_would_have_found(earlier, now), np.full(len(new), NEW, object))
     change[i[taken]] = STILL_THERE
     is_gone = _would_have_found(now, earlier) & (statuses(old) != "rejected")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from itertools import chain, count
 from os.path import commonprefix
@@ -36,6 +37,15 @@ def _usual_places(name: str, entry: InputRecord, folder: Path) -> Iterator[Path]
         yield folder / path.name
 
 
+def _files_by_size(folder: Path, ending: str) -> dict[int, list[Path]]:
+    files = defaultdict(list)
+    with suppress(OSError):  # the folder may be gone
+        for path in sorted(folder.iterdir()):
+            if path.suffix.lower() == ending and path.is_file():
+                files[path.stat().st_size].append(path)
+    return files
+
+
 def find_inputs(inputs: Mapping[str, InputRecord], folder: Path, given: Sequence[Path] = ()) -> dict[str, Path]:
     """The file of each input that can be found: among those given, where it was, or near the result's folder."""
     stamp_of = cache(stamp)
@@ -47,8 +57,15 @@ def find_inputs(inputs: Mapping[str, InputRecord], folder: Path, given: Sequence
     for entry in inputs.values():
         namesakes[Path(entry["path"]).name] += 1
 
+    files_by_size = cache(_files_by_size)
+
+    def renamed(name: str, entry: InputRecord) -> Iterator[Path]:
+        for place in _usual_places(name, entry, folder):
+            yield from files_by_size(place.parent, place.suffix.lower()).get(entry["bytes"], ())
+
     def by_content(name: str, entry: InputRecord) -> Path | None:
-        places = chain(by_name[Path(entry["path"]).name], _usual_places(name, entry, folder), by_size[entry["bytes"]])
+        by_place = chain(by_name[Path(entry["path"]).name], _usual_places(name, entry, folder))
+        places = chain(by_place, by_size[entry["bytes"]], renamed(name, entry))
         return next((path for path in places if path.is_file() and stamp_of(path) == entry["stamp"]), None)
 
     def by_path(name: str, entry: InputRecord) -> Path | None:

@@ -13,15 +13,11 @@ MOST_PAIRS, FEWEST_NEIGHBOURS = 2_000_000, 24
 MOST_SIZE_RATIO = 3.0  # another heading or another tide may show that much more of an object
 
 
-def misfits_m(rows: Array, columns: Array, offsets: Array, length_m: Array) -> Array:
-    """How far each possible pair lies apart, once the shift that most of the objects share is taken away.
-
-    A georeference is off by much the same everywhere. Where that is more than half the spacing of the objects, the
-    nearest neighbour is the wrong one.
-    """
+def shared_shift(rows: Array, columns: Array, offsets: Array, length_m: Array) -> Array | None:
+    """The offset by which most of the objects differ between the two lists, if there is one."""
     objects = min(len(np.unique(rows)), len(np.unique(columns)))
-    if objects < FEWEST_TO_AGREE or len(rows) == objects:
-        return lengths(offsets)
+    if objects < FEWEST_TO_AGREE:
+        return None
     tolerance_m = max(LEAST_TOLERANCE_M, float(np.median(np.nan_to_num(length_m))) / 2)
     draw = np.random.default_rng(0).permutation(len(offsets))
     votes = offsets[draw[:MOST_VOTES]]
@@ -29,9 +25,19 @@ def misfits_m(rows: Array, columns: Array, offsets: Array, length_m: Array) -> A
     shifts = shifts[np.argsort(lengths(shifts), kind="stable")]  # of equally good ones, the least
     support = [int((lengths(votes - shift) <= tolerance_m).sum()) for shift in shifts]
     if max(support) * len(offsets) / len(votes) < max(FEWEST_TO_AGREE, objects / 2):
-        return lengths(offsets)
-    shift = shifts[np.argmax(support)]
-    return lengths(offsets - shift)
+        return None
+    return np.asarray(shifts[np.argmax(support)])
+
+
+def misfits_m(rows: Array, columns: Array, offsets: Array, length_m: Array) -> Array:
+    """How far each possible pair lies apart, once the shift that most of the objects share is taken away.
+
+    A georeference is off by much the same everywhere. Where that is more than half the spacing of the objects, the
+    nearest neighbour is the wrong one.
+    """
+    has_rivals = len(rows) > min(len(np.unique(rows)), len(np.unique(columns)))
+    shift = shared_shift(rows, columns, offsets, length_m) if has_rivals else None
+    return lengths(offsets if shift is None else offsets - shift)
 
 
 def near_pairs(here: Array, there: Array, radius_m: Array) -> tuple[Array, Array]:

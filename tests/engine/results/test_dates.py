@@ -42,3 +42,11 @@ def test_a_search_that_could_not_have_found_an_object_does_not_call_it_gone():
     assert len(detect(image, earlier="then.gpkg", confidence=0.99).gone) == 0
     with pytest.raises(SettingsError, match="on the map"):
         detect(write_raster("plain.tif", np.zeros((50, 50), np.uint8) + 9, crs=None), earlier="then.gpkg")
+
+
+def test_an_object_near_one_that_went_is_new_where_the_others_show_how_the_maps_lie():
+    stay = [(x, 20, x + 10, 30) for x in (20, 250, 520)]
+    detect(scene("then.tif", 0, [*stay, (330, 20, 340, 30)]), output="then.gpkg")
+    now = detect(scene("now.tif", 0, [*stay, (400, 20, 410, 30)], off_m=3), earlier="then.gpkg")
+    assert now.candidates["change"].tolist() == ["still_there"] * 3 + ["new"]
+    assert now.gone["px_xmin"].tolist() == [330]

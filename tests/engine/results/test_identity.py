@@ -68,3 +68,10 @@ def test_a_result_does_not_name_the_home_folder(monkeypatch, output):
     assert not any(b"anna-k" in file.read_bytes() for file in Path(output).parent.iterdir())
     assert found(output) == {"a.tif": "anna-k/maps/a.tif"}
     assert Path(stored.record["model"]["path"]) == home / "m.onnx"
+
+
+def test_a_file_that_was_renamed_in_its_folder_is_found(photos):
+    detect(photos, output="project/out.gpkg")
+    Path(photos, "monday/IMG.png").rename(f"{photos}/monday/wreck here.png")
+    Path("project").rename("moved")
+    assert found("moved/out.gpkg")["monday/IMG.png"] == "moved/photos/monday/wreck here.png"
