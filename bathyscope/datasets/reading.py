@@ -190,7 +190,9 @@ def _read_one(path: Path, unlabelled: str, point_px: float | None) -> Dataset:
             )
         )
     names = dict.fromkeys([*classes, *sorted({name for sample in samples for name in sample.names})])
-    return Dataset(samples, tuple(names), tuple(stored.get("credits", ())))
+    unlabelled_images = [image for image in folder.images if image not in labelled]
+    for_training = [image for image in unlabelled_images if _split_of(folder.folders(image), {}) in ("", "train")]
+    return Dataset(samples, tuple(names), tuple(stored.get("credits", ())), tuple(for_training))
 
 
 def _in_one_spelling(dataset: Dataset) -> Dataset:

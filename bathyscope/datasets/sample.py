@@ -49,6 +49,7 @@ class Sample:
     loose: bool = False  # the boxes hold their objects but are not tight around them
     generated: bool = False
     unchecked: bool = False  # its background may hold real objects, which nobody has labelled
+    rejected: tuple[tuple[float, ...], ...] = ()  # the bounds of what an analyst has said is no object
 
     def __post_init__(self) -> None:
         labels = tuple(item if isinstance(item, Label) else label(item[0], item[1:]) for item in self.labels)
@@ -79,6 +80,7 @@ class Dataset:
     samples: list[Sample]
     classes: tuple[str, ...]
     credits: tuple[str, ...] = ()
+    unlabelled: tuple[Path, ...] = ()  # the images beside the samples that have no labels, except those for testing
 
     @property
     def oriented(self) -> bool:
@@ -97,4 +99,5 @@ class Dataset:
             list({sample.path.resolve(): sample for part in parts for sample in part.samples}.values()),
             tuple(dict.fromkeys(name for part in parts for name in part.classes)),
             tuple(dict.fromkeys(credit for part in parts for credit in part.credits)),
+            tuple(dict.fromkeys(image for part in parts for image in part.unlabelled)),
         )

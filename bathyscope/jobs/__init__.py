@@ -11,14 +11,15 @@ from bathyscope.jobs.selfcheck import DEMO, DOCTOR
 from bathyscope.jobs.simulation import SIMULATE
 from bathyscope.jobs.sonar import MOSAIC, WATERFALL
 from bathyscope.jobs.spec import Job
+from bathyscope.jobs.teaching import COUNTS, EXAMPLES, LABELS, LIKENESS
 from bathyscope.jobs.training import AUGMENT, GRADCAM, RETRAIN, STUDY, TRAIN
 
 GROUPS: dict[str, tuple[Job[Any, Any], ...]] = {
     "Search": (DETECT, MOSAIC, WATERFALL, MODELS, INSPECT),
-    "Follow up": (FOLLOWUP, LINES, REPORT),
-    "Train": (TRAIN, RETRAIN, STUDY),
+    "Follow up": (FOLLOWUP, LINES, REPORT, COUNTS),
+    "Train": (TRAIN, RETRAIN, EXAMPLES, LIKENESS, STUDY),
     "Evaluate": (EVALUATE, STRESS, QUALITY, EXPLAIN, GRADCAM),
-    "Make datasets": (CHIPS, SPLIT, SYNTHESIZE, SIMULATE, AUGMENT),
+    "Make datasets": (CHIPS, LABELS, SPLIT, SYNTHESIZE, SIMULATE, AUGMENT),
     "Set up": (DEMO, DOCTOR),
 }
 JOBS = {job.name: job for jobs in GROUPS.values() for job in jobs}

@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 from typing import Annotated, Literal, TypedDict
 
 from bathyscope.jobs.common import (
-    CANDIDATES,
     DATASET,
     DEVICE,
     IMAGERY,
@@ -17,14 +16,19 @@ from bathyscope.jobs.common import (
 )
 from bathyscope.jobs.evaluation import Explaining
 from bathyscope.jobs.spec import Advanced, Job, Option, Written
+from bathyscope.jobs.teaching import REVIEWED, WEIGHTS
 
 AUGMENTATION = Advanced(
     "Augmentation",
     "One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, "
-    "sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.",
+    "sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full, few-boxes.",
 )
 MINUTES = Option("Minutes", "The time that the run may take.", minimum=0.05, maximum=100000.0)
 STEPS = Advanced("Steps", "Train this many steps, however long they take.", minimum=1)
+TEACHER = Advanced(
+    "Weights of the teacher",
+    "DINOv2, which learns from few boxes: hub (88 MB, fetched once), a folder or file, or none.",
+)
 NAME = Option("Name in the library", "Keeps the model under this name, by which every job then knows it.")
 NEW_MODEL = Option("Model", "The ONNX file to write.", "output", choices=(".onnx",))
 
@@ -93,6 +97,13 @@ AUGMENT = Job(
 @dataclass(frozen=True, kw_only=True)
 class TrainSettings(FramingSettings, LabelReading, Overwriting):
     dataset: Annotated[tuple[str, ...], DATASET]
+    partial: Annotated[
+        bool, Option("Not every object is boxed", "Look-alikes that have no box are not learnt as background.")
+    ] = False
+    survey: Annotated[
+        tuple[str, ...],
+        Option("Imagery with no labels", "More of the same kind of imagery, to learn from too.", "raster"),
+    ] = ()
     minutes: Annotated[float, MINUTES] = 10
     start: Annotated[
         str | None, Option("Start from", "An earlier result or a shipped model, to go on training.", "model")
@@ -106,6 +117,7 @@ class TrainSettings(FramingSettings, LabelReading, Overwriting):
         ),
     ] = None
     pretrained: Annotated[str, Advanced("Pretrained weights", "hub, none, or a folder or file.")] = "hub"
+    teacher: Annotated[str, TEACHER] = "hub"
     augment: Annotated[str, AUGMENTATION] = "default"
     validation: Annotated[float, VALIDATION] = 0.15
     steps: Annotated[int | None, STEPS] = None
@@ -153,13 +165,14 @@ TRAIN = Job(
 
 @dataclass(frozen=True, kw_only=True)
 class RetrainSettings(Overwriting):
-    candidates: Annotated[str, replace(CANDIDATES, help="A reviewed result of detect.")]
+    candidates: Annotated[str, REVIEWED]
     minutes: Annotated[float, MINUTES] = 2
     model: Annotated[str | None, Advanced("Start from", "Default: the model that found them.", "model")] = None
     dataset: Annotated[
         tuple[str, ...], replace(DATASET, help="More labelled images to train on.", advanced=True, positional=False)
     ] = ()
     imagery: Annotated[tuple[str, ...], IMAGERY] = ()
+    teacher: Annotated[str, WEIGHTS] = "hub"
     steps: Annotated[int | None, STEPS] = None
     seed: Annotated[int, SEED] = 0
     name: Annotated[str | None, NAME] = None
@@ -170,7 +183,7 @@ RETRAIN = Job(
     "retrain",
     "Train on my review",
     "Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest "
-    "are ignored.",
+    "are ignored. The old model is kept unless the new one is better. With no model, it learns from drawn examples.",
     RetrainSettings,
     TrainResult,
     extra="train",

@@ -110,12 +110,17 @@ def summary(result: Stored) -> Message:
     return joined(sentences)
 
 
+def in_each_image(candidates: Layer) -> tuple[list[int], list[str]]:
+    """A candidate's row and a source, for every pass that shows it."""
+    owner, passes = other_passes(candidates)
+    return [*range(len(candidates)), *owner.tolist()], [*candidates["source"].tolist(), *passes["source"].tolist()]
+
+
 def write_counts(path: Path, result: Stored) -> None:
     """A row for each image, and a column for each class. An object counts in every image that shows it."""
     candidates = counted(result.candidates)
-    owner, passes = other_passes(candidates)
-    sources = [*candidates["source"].tolist(), *passes["source"].tolist()]
-    labels = [*candidates["label"].tolist(), *candidates["label"][owner].tolist()]
+    rows, sources = in_each_image(candidates)
+    labels = candidates["label"][rows].tolist()
     totals, counts = Counter(sources), Counter(zip(sources, labels, strict=True))
     images = list(dict.fromkeys([*result.record["inputs"], *totals]))
     columns: dict[str, list[object]] = {"source": images, "total": [totals[image] for image in images]}

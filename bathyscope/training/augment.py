@@ -129,6 +129,7 @@ POLICIES["aerial"] = POLICIES["generic"] + Policy(
         (0.1, partial(coarsen, most=2.5)),
     ),
 )
+POLICIES["few-boxes"] = replace(POLICIES["default"], zoom=(0.65, 1.6), stretch=1.4, mosaic=0.25)
 
 
 def policy_named(names: str) -> Policy:

@@ -16,7 +16,7 @@ from bathyscope.sources.grid import Grid, warped
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.source import Reading
 from bathyscope.training.augment import Policy
-from bathyscope.training.objects import IGNORED, Objects
+from bathyscope.training.objects import IGNORED, REJECTED, Objects
 
 MEMORY_BYTES = 2 * 2**30
 # The shares of crops that are placed on a label, and where the network lately raised a false alarm.
@@ -49,8 +49,33 @@ class Crop:
     unchecked: bool = False  # its background may hold real objects, which nobody has labelled
 
 
+def _objects_of(sample: Sample, class_ids: Array) -> Objects:
+    if sample.loose:  # nearer to the object's own extent
+        wanted = Objects.of(from_centres(np.c_[centres(sample.boxes), 0.75 * sizes(sample.boxes)]), class_ids)
+    else:
+        wanted = Objects.of(sample.boxes, class_ids, sample.corners)
+    ignored = Objects.of(sample.ignored, np.full(len(sample.ignored), IGNORED))
+    rejected = Objects.of(np.reshape(sample.rejected, (-1, 4)), np.full(len(sample.rejected), REJECTED))
+    return Objects.joined([wanted, ignored, rejected])
+
+
+def whole_image(sample: Sample, class_ids: Array, framing: Framing) -> Crop:
+    """An image as the engine would show it to the model, so with the same stretch and resampling."""
+    reading = Reading(framing.channels, framing.bands, terrain=framing.imagery == "terrain")
+    with gdal_settings(), open_source(sample.path, reading) as source:
+        grid = Grid(source, (framing.scale_of(sample),) * 2)
+        tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
+    image = model_view(tile) if tile.has_data else tile.pixels.values
+    return Crop(image, _objects_of(sample, class_ids).moved(np.diag(np.divide(1, grid.step)), np.zeros(2)))
+
+
 class Crops:
-    def __init__(self, dataset: Dataset, framing: Framing, policy: Policy) -> None:
+    """`on_objects` is the share of crops that are placed on a label."""
+
+    def __init__(
+        self, dataset: Dataset, framing: Framing, policy: Policy, on_objects: float = AROUND_AN_OBJECT
+    ) -> None:
+        self.on_objects = on_objects
         self.dataset, self.framing, self.policy = dataset, framing, policy
         self._loaded: OrderedDict[int, Crop] = OrderedDict()
         self._bytes = 0
@@ -60,26 +85,11 @@ class Crops:
         every = np.concatenate(labels)
         self._chance = np.cumsum(np.bincount(every)[every] ** -0.5)  # rare classes come up more often
 
-    def _objects_of(self, sample: Sample) -> Objects:
-        class_ids = self.dataset.class_ids(sample)
-        if sample.loose:  # nearer to the object's own extent
-            wanted = Objects.of(from_centres(np.c_[centres(sample.boxes), 0.75 * sizes(sample.boxes)]), class_ids)
-        else:
-            wanted = Objects.of(sample.boxes, class_ids, sample.corners)
-        return Objects.joined([wanted, Objects.of(sample.ignored, np.full(len(sample.ignored), IGNORED))])
-
     def whole(self, index: int) -> Crop:
-        """An image as the engine would show it to the model, so with the same stretch and resampling."""
         if index not in self._loaded:
-            sample, framing = self.dataset.samples[index], self.framing
-            reading = Reading(framing.channels, framing.bands, terrain=framing.imagery == "terrain")
-            with gdal_settings(), open_source(sample.path, reading) as source:
-                grid = Grid(source, (framing.scale_of(sample),) * 2)
-                tile = Tile((0, 0, *grid.size), (0, 0, *grid.size), grid.whole())
-            image = model_view(tile) if tile.has_data else tile.pixels.values
-            objects = self._objects_of(sample).moved(np.diag(np.divide(1, grid.step)), np.zeros(2))
-            self._loaded[index] = Crop(image, objects)
-            self._bytes += image.nbytes
+            sample = self.dataset.samples[index]
+            self._loaded[index] = whole_image(sample, self.dataset.class_ids(sample), self.framing)
+            self._bytes += self._loaded[index].image.nbytes
             while self._bytes > MEMORY_BYTES and len(self._loaded) > 1:
                 self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
         return self._loaded[index]
@@ -102,7 +112,7 @@ class Crops:
         if draw > 1 - AROUND_A_MISTAKE and len(self._mistakes) > MISTAKES_KEPT / 10:
             index, middle = self._mistakes[rng.integers(len(self._mistakes))]
             source, middle = self.whole(index), middle + rng.uniform(-0.3, 0.3, 2) * reach
-        elif self._objects and draw < AROUND_AN_OBJECT:
+        elif self._objects and draw < self.on_objects:
             index, row = self._objects[np.searchsorted(self._chance, rng.random() * self._chance[-1])]
             source = self.whole(index)
             middle = centres(source.objects.boxes[row]) + rng.uniform(-0.9, 0.9, 2) * reach

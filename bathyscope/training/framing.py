@@ -68,13 +68,17 @@ def _imagery(dataset: Dataset, start: Model | None) -> str:
     return "" if kind == "terrain" and (start or not opens_as_terrain(paths[0])) else kind
 
 
+def native_sizes(dataset: Dataset) -> tuple[float | None, Array]:
+    """The usual pixel size of the images, and the width and height of every object in such pixels."""
+    known = [sample.gsd_m for sample in dataset.samples if sample.gsd_m]
+    native = Framing(1, 0, 1.0, float(np.median(known)) if known else None)
+    return native.gsd_m, np.concatenate([sizes(sample.boxes) * native.scale_of(sample) for sample in dataset.samples])
+
+
 def choose_framing(dataset: Dataset, choices: FramingChoices, start: Model | None = None) -> Framing:
     """What is not chosen comes from the model to start from, or else from the dataset."""
     earlier = start.card if start else Card("compact")
-    known = [sample.gsd_m for sample in dataset.samples if sample.gsd_m]
-    native_m = float(np.median(known)) if known else None
-    native = Framing(1, 0, 1.0, native_m)
-    size_px = np.concatenate([sizes(sample.boxes) * native.scale_of(sample) for sample in dataset.samples])
+    native_m, size_px = native_sizes(dataset)
     scale = _scale(choices, size_px, native_m, start)
     crop_px = choices.crop or np.clip(1.5 * scale * np.percentile(size_px.max(axis=1), 95), 160, 640)
     return Framing(

@@ -25,7 +25,7 @@ SAME_OBJECT = Rule("iou", 0.3)  # a stricter rule would leave the worst position
 class Score:
     """A model's figures at one threshold."""
 
-    images: int
+    measured_on: str
     objects: int
     hit: str  # when a box counts as a hit
     map50: float
@@ -38,9 +38,12 @@ class Score:
     def of(comparison: Comparison, threshold: float, images: int) -> Score:
         rates = metrics.at_confidence(comparison, threshold)
         precisions = metrics.mean_precision(metrics.precision_table(comparison))
+        count = len(comparison.truth)
+        pictures = plural(images, t"{images:,} validation image", t"{images:,} validation images")
+        things = plural(count, t"{count:,} object", t"{count:,} objects")
         return Score(
-            images=images,
-            objects=len(comparison.truth),
+            measured_on=message(t"{pictures}, {things}"),
+            objects=count,
             hit=str(comparison.rule),
             map50=precisions["map50"] or 0.0,
             map50_95=precisions["map50_95"],
@@ -53,12 +56,6 @@ class Score:
     def fitness(self) -> float:
         """One figure by which to choose between two models: finding objects, and fitting their boxes."""
         return self.map50 if self.map50_95 is None else (self.map50 + self.map50_95) / 2
-
-    @property
-    def measured_on(self) -> str:
-        images = plural(self.images, t"{self.images:,} validation image", t"{self.images:,} validation images")
-        objects = plural(self.objects, t"{self.objects:,} object", t"{self.objects:,} objects")
-        return message(t"{images}, {objects}")
 
 
 def accuracy_of(score: Score | None) -> dict[str, str | float | None]:

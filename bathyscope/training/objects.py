@@ -9,6 +9,7 @@ import shapely
 from bathyscope.core.boxes import Array, areas, centres, from_centres, intersection, polygons, share_inside, sizes
 
 IGNORED = -1  # the class of a region that counts neither as an object nor as background
+REJECTED = -2  # the class of a region that is known to be background
 
 
 @dataclass(frozen=True)
@@ -16,7 +17,7 @@ class Objects:
     """Parallel arrays, with a row for each label."""
 
     boxes: Array  # upright bounds
-    labels: Array  # class numbers, or IGNORED
+    labels: Array  # class numbers, IGNORED or REJECTED
     outlines: Array  # a polygon around each object that has an oriented label, and None for the others
     axes: Array  # a vector along a side of each oriented label, and NaN for the others
 
@@ -45,7 +46,7 @@ class Objects:
 
     @property
     def wanted(self) -> Objects:
-        return self[self.labels != IGNORED]
+        return self[self.labels >= 0]
 
     @property
     def ignored(self) -> Objects:
@@ -76,7 +77,8 @@ class Objects:
             outlines[cut] = shapely.intersection(outlines[cut], shapely.box(*bounds))
             share[cut] = shapely.area(outlines[cut]) / shapely.area(self.outlines[cut])
             boxes[cut] = shapely.bounds(outlines[cut])
-        return Objects(boxes, np.where(share >= visibility, self.labels, IGNORED), outlines, self.axes)[share > 0]
+        labels = np.where((share < visibility) & (self.labels >= 0), IGNORED, self.labels)
+        return Objects(boxes, labels, outlines, self.axes)[share > 0]
 
     def shapes(self) -> Array:
         """Rows of length, width and the angle of the length from the x axis. An upright label has its box's sides."""

@@ -20,9 +20,13 @@ class Trained:
     start_score: Score | None = None  # of the model that training started from, on the same images
     kept_start: bool = False  # the model that was written is that one
     finds_nothing: bool = False
+    remarks: tuple[str, ...] = ()  # warnings about what it was trained on
 
     @property
     def warnings(self) -> list[str]:
+        return [*self._verdict(), *self.remarks]
+
+    def _verdict(self) -> list[str]:
         if self.kept_start:
             return [
                 message(
@@ -52,8 +56,8 @@ class Trained:
         new, old, threshold = self.score, self.start_score, self.card.threshold
         if new is None:
             return message(
-                t"The score is unknown: fewer than {FEWEST_TO_SCORE} objects could be held out at a site that was "
-                t"not trained on. Review what the model finds, or label other images in full and run evaluate."
+                t"The score is unknown: it takes {FEWEST_TO_SCORE} objects in fully labelled places that were not "
+                t"trained on. Review what the model finds, or label other images in full and run evaluate."
             )
         if old is None:
             figures = t"AP50 {new.map50:.3f} and F1 {new.f1:.3f} at confidence {threshold:g}, on {new.measured_on}."

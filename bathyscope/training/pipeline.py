@@ -88,7 +88,7 @@ def _network(recipe: Recipe, dataset: Dataset, framing: Framing, start: Model | 
 def _schedule(recipe: Recipe, network: Network, spent_s: float) -> Schedule:
     budget_s = recipe.minutes * 60
     return Schedule(
-        seconds=max(budget_s / 2, budget_s - KEPT_BACK_S - spent_s),
+        seconds=max(budget_s / 3, budget_s - KEPT_BACK_S - spent_s),
         steps=recipe.steps,
         batch=recipe.batch or network.batch,
         learning_rate=recipe.learning_rate or network.learning_rate,
@@ -188,9 +188,12 @@ def _images_to_check(dataset: Dataset) -> tuple[Dataset, bool]:
     return dataset.only(labelled[:: -(-len(labelled) // MOST_IMAGES_TO_CALIBRATE)]), False
 
 
-def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress) -> Trained:
-    """Train on a dataset that is already split, and write the model with its curves, crops and manifest."""
-    began, policy, device = time.monotonic(), policy_named(recipe.augment), prepare_device(recipe.device)
+def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress, began: float | None = None) -> Trained:
+    """Train on a dataset that is already split, and write the model with its curves, crops and manifest.
+
+    `began` is the monotonic time from which the recipe's minutes count, if that is not now.
+    """
+    began, policy, device = began or time.monotonic(), policy_named(recipe.augment), prepare_device(recipe.device)
     dataset = with_pixel_sizes(dataset, recipe.image_gsd)
     training = splits.part(dataset, "train")
     if not count_objects(training):

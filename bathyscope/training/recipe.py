@@ -30,6 +30,7 @@ class Recipe(FramingChoices):
     keep_better: bool = True  # write that model again if the new one validates worse
     network: str | None = None
     pretrained: str = "hub"
+    teacher: str = "hub"
     augment: str = "default"
     minutes: float = 10
     steps: int | None = None  # takes the place of the minutes, and makes the run repeatable

@@ -74,6 +74,11 @@ class Network(nn.Module):
         return {}
 
 
+def has_bfloat16(device: str) -> bool:
+    """Whether it is a CPU that computes in bfloat16 itself. Emulated, that is slower than float32."""
+    return device == "cpu" and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 def as_tensor(images: list[Any], device: Any = "cpu") -> Tensor:
     return torch.stack([torch.from_numpy(image) for image in images]).to(device).permute(0, 3, 1, 2).float() / 255
 

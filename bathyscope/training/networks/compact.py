@@ -8,7 +8,7 @@ from torch.nn import functional
 
 from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
-from bathyscope.training.networks.base import Blueprint, Network, from_timm
+from bathyscope.training.networks.base import Blueprint, Network, from_timm, has_bfloat16
 from bathyscope.training.networks.depthwise import speed_up_depthwise
 from bathyscope.training.networks.heatmap_loss import false_scores, heatmap_loss, targets_for
 
@@ -27,11 +27,6 @@ def _last_layer(inputs: int, outputs: int, bias: float = 0.0) -> nn.Module:
     nn.init.normal_(layer.weight, std=0.01)
     layer.bias = nn.Parameter(torch.full((outputs,), bias))
     return layer
-
-
-def _has_bfloat16(images: Tensor) -> bool:
-    """Whether the images are on a CPU that computes in bfloat16 itself. Emulated, it is slower than float32."""
-    return images.is_cpu and bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 
 
 class Compact(Network):
@@ -92,7 +87,7 @@ class Compact(Network):
         return [self.laterals[0], self.blends[0]]
 
     def loss(self, images: Tensor, crops: list[Crop]) -> Tensor:
-        with torch.autocast("cpu", torch.bfloat16, enabled=_has_bfloat16(images)):
+        with torch.autocast("cpu", torch.bfloat16, enabled=has_bfloat16(images.device.type)):
             features = self._features(images)
         outputs = self._heads(*(part.float() for part in features))
         targets = targets_for(crops, outputs[0])
