@@ -37,3 +37,9 @@ def rows(path):
         database.row_factory = sqlite3.Row
         stored = database.execute("SELECT * FROM candidates").fetchall()
     return {row["fid"]: {name: value for name, value in dict(row).items() if value is not None} for row in stored}
+
+
+def mark_done(path, *sources):
+    sql(path, "CREATE TABLE IF NOT EXISTS checked (fid INTEGER PRIMARY KEY, source TEXT)")
+    for source in sources:
+        sql(path, "INSERT INTO checked (source) VALUES (?)", source)

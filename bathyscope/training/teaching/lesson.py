@@ -44,7 +44,8 @@ VIEW_POLICY = replace(POLICIES["default"], rotate_deg=30, zoom=(0.55, 1.8), stre
 PATCHES_AT_FULL_EFFORT = 450_000  # 375 photos of 400 x 300 px with objects of 40 px
 FULL_EFFORT_MINUTES, FULL_EFFORT_STEPS = 10, 2000
 READING_SHARE = 0.4  # of the time: the most that describing the survey may take
-SAME_KIND = 0.3  # the least cosine between the mean features of a piece of the survey and of an example
+# The cosine between the mean features of two pictures was 0.79 or more within a survey, and at most 0.73 between kinds.
+SAME_KIND = 0.76
 
 
 def has_few_boxes(dataset: Dataset) -> bool:
@@ -116,7 +117,9 @@ class _Lesson:
         boxes = found.boxes.moved((1 / self.framing.scale_of(piece),) * 2)
         corners = [None] * len(boxes) if boxes.shape is None else quadrilaterals(boxes.shape)
         names = [self.examples.classes[k] if sure else None for k, sure in zip(boxes.label, found.sure, strict=True)]
-        return replace(piece, labels=(*piece.labels, *map(label, names, boxes.xyxy, corners, strict=True)), unchecked=False)
+        return replace(
+            piece, labels=(*piece.labels, *map(label, names, boxes.xyxy, corners, strict=True)), unchecked=False
+        )
 
 
 def _gist(picture: Picture) -> Array:
@@ -124,13 +127,10 @@ def _gist(picture: Picture) -> Array:
     return np.asarray(mean / max(np.linalg.norm(mean), 1e-6))
 
 
-def _refuse_another_kind(views: list[Picture], survey: list[tuple[Sample, Picture]]) -> None:
-    nearest = (np.array([_gist(picture) for _, picture in survey]) @ np.array([_gist(view) for view in views]).T).max(1)
-    if np.percentile(nearest, 90) < SAME_KIND:
-        raise DatasetError(
-            t"The survey, such as {survey[0][0].source}, looks nothing like the imagery of the examples. Give imagery "
-            t"from the same kind of camera or sonar as --survey. Your examples are unchanged."
-        )
+def _is_another_kind(views: list[Picture], survey: list[Picture]) -> bool:
+    """Whether hardly any of the survey looks like the surroundings of the examples."""
+    cosines = np.array(list(map(_gist, survey))) @ np.array(list(map(_gist, views))).T
+    return bool(np.percentile(cosines.max(axis=1), 90) < SAME_KIND)
 
 
 def _opener(recipe: Recipe, channels: int, bands: str | None) -> material.Opener:
@@ -159,8 +159,16 @@ def _labelled_by_teacher(
     others = (piece for piece in drawn if piece.path.resolve() not in own)
     # The examples take turns with the survey, so that neither crowds the other out.
     pictures = lesson.described(_in_turns(pieces.samples, others), deadline, part_of(progress, 1, 3))
-    if unlabelled := [pair for pair in pictures if pair[0].path.resolve() not in own]:
-        _refuse_another_kind(views, unlabelled)
+    warnings = _scarce_classes(examples)
+    unlabelled = [picture for piece, picture in pictures if piece.path.resolve() not in own]
+    if unlabelled and _is_another_kind(views, unlabelled):
+        pictures, unlabelled = [pair for pair in pictures if pair[0].path.resolve() in own], []
+        warnings.append(
+            message(
+                t"The survey looks nothing like the imagery of the examples, so it was not learnt from. Give imagery "
+                t"from the same kind of camera or sonar, or draw some examples in this survey."
+            )
+        )
     finds = teacher.label_pictures(
         views,
         [picture for _, picture in pictures],
@@ -180,7 +188,6 @@ def _labelled_by_teacher(
             t"The teacher found {objects} in {images:,} images.",
         )
     )
-    warnings = _scarce_classes(examples)
     if unlabelled and not count:
         warnings.append(message(t"Nothing in the survey looks like the examples, so it was learnt only as background."))
     return Dataset.joined([pieces, pieces.only(taught)]), warnings

@@ -1,29 +1,46 @@
-import sqlite3
+from pathlib import Path
 
 import pytest
 from affine import Affine
-from kit import NORTH, WEST, detect, write_raster
+from analyst import sql
+from kit import NORTH, ROOT, WEST, detect, write_raster
 
 from bathyscope import api
 from bathyscope.generate.synthesis.lake import lake_with_discs
+from bathyscope.inference.model import Model
+from bathyscope.training import corrections
+from bathyscope.training.places import places_known_to
 
 pytestmark = pytest.mark.usefixtures("one_thread")
+DISC_MODEL = ROOT / "tests" / "stored" / "format-1" / "trained.onnx"
 
 
-def test_rejected_candidates_lose_their_score_and_confirmed_ones_keep_it():
-    image = lake_with_discs((900, 700), 12, seed=6)[0]
-    image[350:] = image[350:, :, ::-1] // 3 + image[350:] // 3 * 2  # paler discs, which the analyst does not want
-    found = detect(
-        write_raster("lake.tif", image, transform=Affine(0.05, 0, WEST, 0, -0.05, NORTH)), "bottom-disc"
-    ).candidates
-    with sqlite3.connect("out.gpkg") as file:
-        for name in ("ST_IsEmpty", "ST_MinX", "ST_MaxX", "ST_MinY", "ST_MaxY"):
-            file.create_function(name, 1, lambda _: 0)
-        file.execute(
-            "UPDATE candidates SET status = CASE WHEN px_ymin > 350 THEN 'rejected' WHEN px_ymax < 350 THEN "
-            "'confirmed' END"
-        )
-    api.retrain("out.gpkg", steps=80, output="m.onnx")
-    again = detect("lake.tif", "m.onnx", output="again.gpkg").candidates
-    assert (again["px_ymax"] < 350).sum() == (found["px_ymax"] < 350).sum() > 0
+@pytest.fixture
+def found():
+    """Four lakes, in whose southern halves lie paler discs that the analyst does not want."""
+    for index in range(4):
+        image = lake_with_discs((900, 700), 18, seed=index)[0]
+        image[350:] = image[350:, :, ::-1] // 3 + image[350:] // 3 * 2
+        write_raster(f"lakes/{index}.tif", image, transform=Affine(0.05, 0, WEST + 100 * index, 0, -0.05, NORTH))
+    candidates = detect("lakes", str(DISC_MODEL)).candidates
+    sql(
+        "out.gpkg", "UPDATE candidates SET status = iif(px_ymin > 350, 'rejected', iif(px_ymax < 350, 'confirmed', ''))"
+    )
+    return candidates
+
+
+def test_a_review_improves_the_model_on_decisions_that_it_was_not_shown(found):
+    result = api.retrain("out.gpkg", steps=80, output="m.onnx")
+    assert not result["kept_start"] and result["f1"] > result["start_f1"]
+    assert "Old model: AP50" in result["message"] and "decisions that were not trained on" in result["message"]
+    assert len(places_known_to(Model("m.onnx"))) == 3
+    again = detect("lakes", "m.onnx", output="again.gpkg").candidates
+    assert (again["px_ymax"] < 350).sum() >= 0.95 * (found["px_ymax"] < 350).sum()
     assert (again["px_ymin"] > 350).sum() < (found["px_ymin"] > 350).sum()
+
+
+def test_the_old_model_is_kept_when_the_new_one_is_worse(found, monkeypatch):
+    monkeypatch.setattr(corrections, "GENTLE_RATE", 0.5)
+    result = api.retrain("out.gpkg", steps=4, output="m.onnx")
+    assert result["kept_start"] and "did not improve" in result["message"]
+    assert Path("m.onnx").read_bytes() == DISC_MODEL.read_bytes()
