@@ -21,6 +21,10 @@ from bathyscope.jobs.selfcheck import DoctorResult
 from bathyscope.jobs.sonar import MosaicResult
 from bathyscope.jobs.sonar import WaterfallResult
 from bathyscope.jobs.spec import Written
+from bathyscope.jobs.teaching import CountsResult
+from bathyscope.jobs.teaching import ExamplesResult
+from bathyscope.jobs.teaching import LabelsResult
+from bathyscope.jobs.teaching import LikenessResult
 from bathyscope.jobs.training import StudyResult
 from bathyscope.jobs.training import TrainResult
 
@@ -328,13 +332,38 @@ def report(
     overwrite: Replace the output if it exists.
     """
 
+def counts(
+    candidates: str | PathLike[str],
+    *,
+    image_gsd: float | None = None,
+    scales: str | PathLike[str] | None = None,
+    fov: float | None = None,
+    only_confirmed: bool | None = False,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> CountsResult:
+    """Counts what was not rejected in each image, with its area and the density where the scale is known.
+
+    candidates: A reviewed result of detect or examples.
+    image_gsd: One size for all that have no scale of their own.
+    scales: A CSV with a row for each image, and its pixel_size_mm, width_m, area_m2 or altitude_m. Its other columns come along.
+    fov: For altitudes: the camera's angle under water, along the longer side of a photo.
+    only_confirmed: Leave out what has not been reviewed.
+    output: The table to write.
+    overwrite: Replace the output if it exists.
+    """
+
 def train(
     dataset: str | PathLike[str] | Sequence[str | PathLike[str]],
     *,
+    partial: bool | None = False,
+    survey: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     minutes: float | None = 10,
     start: str | PathLike[str] | None = None,
     network: str | Sequence[str | int] | None = None,
     pretrained: str | Sequence[str | int] | None = 'hub',
+    teacher: str | Sequence[str | int] | None = 'hub',
     augment: str | Sequence[str | int] | None = 'default',
     validation: float | None = 0.15,
     steps: int | None = None,
@@ -361,11 +390,14 @@ def train(
     """Trains a detector on labelled images, and writes an ONNX model that detects with no further settings.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
+    partial: Look-alikes that have no box are not learnt as background.
+    survey: More of the same kind of imagery, to learn from too.
     minutes: The time that the run may take.
     start: An earlier result or a shipped model, to go on training.
     network: compact (the default), compact-light, csc-yolo, deformable-detr, faster-rcnn, or an Ultralytics detector, as in yolo11n.
     pretrained: hub, none, or a folder or file.
-    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    teacher: DINOv2, which learns from few boxes: hub (88 MB, fetched once), a folder or file, or none.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full, few-boxes.
     validation: Whole sites are held out, to about this share of the labels.
     steps: Train this many steps, however long they take.
     batch: Default: the network's.
@@ -395,6 +427,7 @@ def retrain(
     model: str | PathLike[str] | None = None,
     dataset: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
     imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    teacher: str | Sequence[str | int] | None = 'hub',
     steps: int | None = None,
     seed: int | None = 0,
     name: str | Sequence[str | int] | None = None,
@@ -402,18 +435,57 @@ def retrain(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> TrainResult:
-    """Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest are ignored.
+    """Trains a model further: confirmed and added objects are labels, rejected ones are hard negatives, and the rest are ignored. The old model is kept unless the new one is better. With no model, it learns from drawn examples.
 
-    candidates: A reviewed result of detect.
+    candidates: A reviewed result of detect or examples.
     minutes: The time that the run may take.
     model: Default: the model that found them.
     dataset: More labelled images to train on.
     imagery: The imagery of the candidates. Default: where it was when it was searched.
+    teacher: hub (88 MB, fetched once when first needed), or a folder or file.
     steps: Train this many steps, however long they take.
     seed: The same seed gives the same draws.
     name: Keeps the model under this name, by which every job then knows it.
     output: The ONNX file to write.
     overwrite: Replace the output if it exists.
+    """
+
+def examples(
+    input: str | PathLike[str] | Sequence[str | PathLike[str]],
+    *,
+    crs: str | None = None,
+    vertical: Literal["depth-m", "depth-cm", "depth-ft", "height-m", "height-cm", "height-ft"] | None = None,
+    bands: str | Sequence[str | int] | None = None,
+    image_gsd: float | None = None,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> ExamplesResult:
+    """Writes a result with no candidates. Draw examples of a new object in it, and retrain makes a model from them.
+
+    input: Rasters, photos, or folders of them.
+    crs: Takes the place of the CRS in the file, as in EPSG:32633.
+    vertical: Depths grow downward and heights upward. Default: what the file says or shows; if it leaves doubt, you are asked.
+    bands: The bands that the model gets, in its order, as in 3,2,1.
+    image_gsd: The ground size of a pixel in images that have no scale of their own.
+    output: The GeoPackage to draw in.
+    overwrite: Replace the output if it exists.
+    """
+
+def likeness(
+    candidates: str | PathLike[str],
+    *,
+    like: str | Sequence[str | int],
+    imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    teacher: str | Sequence[str | int] | None = 'hub',
+    progress: Progress = ...,
+) -> LikenessResult:
+    """Orders candidates by how like the chosen ones they look, so that a kind of false alarm can be rejected at once.
+
+    candidates: A result of detect.
+    like: The names of one or more candidates, with commas between.
+    imagery: The imagery of the candidates. Default: where it was when it was searched.
+    teacher: hub (88 MB, fetched once when first needed), or a folder or file.
     """
 
 def study(
@@ -708,6 +780,24 @@ def chips(
     overwrite: Replace the output if it exists.
     """
 
+def labels(
+    candidates: str | PathLike[str],
+    *,
+    format: Literal["coco", "yolo"] | None = 'coco',
+    imagery: str | PathLike[str] | Sequence[str | PathLike[str]] | None = None,
+    output: str | PathLike[str],
+    overwrite: bool | None = False,
+    progress: Progress = ...,
+) -> LabelsResult:
+    """Writes the confirmed and drawn boxes, with their images, as a COCO or YOLO dataset.
+
+    candidates: A reviewed result of detect or examples.
+    format: How the labels are written.
+    imagery: The imagery of the candidates. Default: where it was when it was searched.
+    output: The folder to write.
+    overwrite: Replace the output if it exists.
+    """
+
 def split(
     dataset: str | PathLike[str] | Sequence[str | PathLike[str]],
     *,
@@ -840,7 +930,7 @@ def augment(
     """Writes a contact sheet of the crops that training would show a network.
 
     dataset: Folders in YOLO, COCO, Pascal VOC, box CSV, mask or BIIGLE form.
-    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full.
+    augment: One policy, or several joined with +: none, default, overhead, aerial, terrain, generic, water, both, sonar, sonar-long, benthic-spatial, benthic-pixel, benthic, partial, full, few-boxes.
     seed: The same seed gives the same draws.
     preprocess: It travels with the model. Default: none.
     colour: Choose grey for sonar in a false-colour palette.

@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import shapely
 
@@ -9,7 +10,7 @@ from bathyscope.vector import geopackage
 
 
 def sql(path, statement, *values):
-    with closing(geopackage.connect(path)) as database:
+    with closing(geopackage.connect(Path(path))) as database:
         return database.execute(statement, values).fetchall()
 
 

@@ -39,6 +39,7 @@ FEW_BOXES = 30  # of a class, on average
 FEWEST_OF_A_CLASS = 3
 # The backbone describes a thing a little differently in a close and in a wide view, so the teacher is shown both.
 VIEWS_BY_WIDTH = {1: 180, 1.75: 64}
+SMALLEST_CROP_PX = 160
 STUDENT_POLICY = "few-boxes"
 VIEW_POLICY = replace(POLICIES["default"], rotate_deg=30, zoom=(0.55, 1.8), stretch=1.6)
 PATCHES_AT_FULL_EFFORT = 450_000  # 375 photos of 400 x 300 px with objects of 40 px
@@ -139,8 +140,8 @@ def _opener(recipe: Recipe, channels: int, bands: str | None) -> material.Opener
 
 def _labelled_by_teacher(
     examples: Dataset, survey: Sequence[Path], recipe: Recipe, open_image: material.Opener | None, progress: Progress
-) -> tuple[Dataset, list[str]]:
-    """The examples and some of the survey, in pieces, and warnings for the user."""
+) -> tuple[Dataset, Framing, list[str]]:
+    """The examples and some of the survey, in pieces; how the teacher saw them; and warnings for the user."""
     deadline = np.inf if recipe.steps else time.monotonic() + READING_SHARE * 60 * recipe.minutes
     start = Model(recipe.start) if recipe.start else None
     bands = recipe.bands or (start.card.bands if start else None)
@@ -190,11 +191,26 @@ def _labelled_by_teacher(
     )
     if unlabelled and not count:
         warnings.append(message(t"Nothing in the survey looks like the examples, so it was learnt only as background."))
-    return Dataset.joined([pieces, pieces.only(taught)]), warnings
+    return Dataset.joined([pieces, pieces.only(taught)]), framing, warnings
 
 
 def _in_turns(first: Iterable[Sample], second: Iterable[Sample]) -> Iterable[Sample]:
     return (sample for pair in zip_longest(first, second) for sample in pair if sample)
+
+
+def _for_student(recipe: Recipe, teachers: Framing) -> Recipe:
+    """What the user has left open. The student is shown objects at two thirds of the teacher's size."""
+    if recipe.augment == "default":
+        recipe = replace(recipe, augment=STUDENT_POLICY)
+    if recipe.start:
+        return replace(recipe, crop=recipe.crop or Model(recipe.start).card.training.get("crop_px"))
+    if recipe.scale or recipe.gsd:
+        return recipe
+    scale = 2 / 3 * teachers.scale
+    scale = round(min(scale, max(1.0, scale / 2)), 3)  # enlarging adds no detail, and slows every search
+    gsd_m = teachers.gsd_m and teachers.gsd_m * teachers.scale / scale
+    crop_px = max(SMALLEST_CROP_PX, 32 * round(teachers.crop_px * scale / teachers.scale / 32))
+    return replace(recipe, scale=scale, gsd=gsd_m, crop=recipe.crop or crop_px)
 
 
 def teach(
@@ -216,13 +232,11 @@ def teach(
     unseen = {sample.path.resolve() for sample in held_out}
     survey = [image for image in survey if image.resolve() not in unseen]
     with gdal_settings():
-        taught, warnings = _labelled_by_teacher(examples, survey, recipe, open_image, lambda done: progress(0.3 * done))
+        taught, framing, warnings = _labelled_by_teacher(examples, survey, recipe, open_image, lambda done: progress(0.3 * done))
 
     samples = [replace(sample, split="train") for sample in taught.samples]
     dataset = Dataset([*samples, *held_out], dataset.classes, (*dataset.credits, CREDIT))
-    if recipe.augment == "default":
-        recipe = replace(recipe, augment=STUDENT_POLICY)
-    trained = train(dataset, recipe, path, lambda done: progress(0.3 + 0.7 * done), began)
+    trained = train(dataset, _for_student(recipe, framing), path, lambda done: progress(0.3 + 0.7 * done), began)
     if not trained.kept_start:
         card = replace(trained.card, training=trained.card.training | {"taught": True})
         # Pieces of a map or a recording pass for photos. Those of terrain are not drawn as relief.

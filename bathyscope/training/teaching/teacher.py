@@ -40,7 +40,7 @@ class Round:
 
 
 # A further round only confirms its own mistakes.
-ROUNDS = (Round(450, 4, 1.0, sure=0.25, doubtful=0.1), Round(200, 6, 0.15, sure=0.35, doubtful=0.15))
+ROUNDS = (Round(450, 4, 1.0, sure=0.25, doubtful=0.1), Round(200, 6, 0.15, sure=0.3, doubtful=0.1))
 
 
 @dataclass(frozen=True)
