@@ -112,6 +112,7 @@ def _hear(side: Side, grid: SideGrid) -> _Heard:
     alike = cv2.resize(grading.likeness(level, known)[ping_of_cell], grid.cells, interpolation=cv2.INTER_AREA)
     level, known = cell_levels(amplitudes, grid.cells)
     noise = grading.only_noise(level, alike, known, _water_level(side)[ping_of_cell])
+    noise |= known & grading.stuck(side.echoes.values)[ping_of_cell, None]
     altitude_cells = side.altitude_m[ping_of_cell] / grid.cell_m
     usable = known & ~noise
     fitted = usable if usable.sum() > 0.05 * known.sum() else known

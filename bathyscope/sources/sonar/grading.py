@@ -26,6 +26,12 @@ def likeness(level: Array, known: Array) -> Array:
     return np.asarray(cv2.blur(detail * before, window) / (cv2.blur((detail**2 + before**2) / 2, window) + 1e-6))
 
 
+def stuck(samples: Array) -> Array:
+    """Which pings are copies of the two before, and so show no new ground."""
+    repeats = np.r_[False, (samples[1:] == samples[:-1]).all(axis=1)]
+    return np.asarray(repeats & np.r_[False, repeats[:-1]])
+
+
 def only_noise(level: Array, alike: Array, known: Array, water_level: Array) -> Array:
     """Cells with no sign of the bed: no detail, and either as quiet as the water or past the last detail in range."""
     featureless = alike < FEATURELESS

@@ -77,6 +77,14 @@ def test_pings_that_heard_nothing_are_poor():
     assert (grade(10, 15), grade(10, 30), grade(-5, 30), grade(10, 45)) == ("clear", "poor", "poor", "clear")
 
 
+def test_one_ping_that_is_logged_over_and_over_is_poor():
+    pings = sail(straight())
+    for side in (pings.port, pings.starboard):
+        side[200:280] = side[199]
+    grade = grades_of(pings)
+    assert (grade(10, 15), grade(10, 30), grade(-5, 30), grade(10, 45)) == ("clear", "poor", "poor", "clear")
+
+
 def test_the_smear_of_a_turn_is_poor():
     grade = grades_of(sail(there_and_back()))
     assert (grade(8, 72), grade(8, 25), grade(30, 25)) == ("poor", "clear", "clear")
