@@ -6,12 +6,14 @@ A leg is a line, or a point given as both of its ends. Places are complex number
 import numpy as np
 
 from bathyscope.core.boxes import Array
-from bathyscope.core.geodesy import WGS84, project
+from bathyscope.core.geodesy import WGS84, lengths, offsets_m, project
+from bathyscope.errors import SettingsError
 from bathyscope.followup.geometry import mercator_around
 
 MOST_COMPARED = 512  # legs that are weighed against each other at once
 MOST_ROUNDS = 8
 LEAST_GAIN = 0.01
+WITHIN_REACH_M = 200_000  # of a boat from its launch point
 
 
 def _districts(ends: Array, legs: Array) -> list[Array]:
@@ -76,10 +78,20 @@ def _short_order(ends: Array, start: complex | None) -> tuple[Array, Array]:
     return order, backwards
 
 
+def _refuse_swapped(launch: Array, places: Array) -> None:
+    as_given_m, swapped_m = (lengths(offsets_m(point, places)).min() for point in (launch, launch[::-1]))
+    if as_given_m > WITHIN_REACH_M > swapped_m:
+        lat, lon = launch.tolist()
+        raise SettingsError(t"--launch seems to have its latitude first. Give the longitude first: {lon},{lat}.")
+
+
 def visiting_order(ends: Array, launch: Array | None) -> tuple[Array, Array]:
     """For legs of shape (leg, end, lon and lat): their order, and whether each is then run backwards."""
     if not len(ends):
         return np.zeros(0, int), np.zeros(0, bool)
-    places = ends.reshape(-1, 2) if launch is None else np.r_[ends.reshape(-1, 2), launch[None]]
+    places = ends.reshape(-1, 2)
+    if launch is not None:
+        _refuse_swapped(launch, places)
+        places = np.r_[places, launch[None]]
     flat = project(places, WGS84, mercator_around(places)) @ np.array([1, 1j])
     return _short_order(flat[: 2 * len(ends)].reshape(-1, 2), None if launch is None else flat[-1])

@@ -1,8 +1,10 @@
 import numpy as np
+import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from kit import quick
 
+from bathyscope.errors import SettingsError
 from bathyscope.followup.order import visiting_order
 
 
@@ -26,3 +28,10 @@ def test_the_way_through_many_districts_is_near_the_shortest():
     about_the_shortest = 0.7124 * 0.1 * len(points) ** 0.5  # the Beardwood-Halton-Hammersley constant
     assert sorted(order) == list(range(len(points)))
     assert np.hypot(*np.diff(points[order], axis=0).T).sum() < 1.17 * about_the_shortest
+
+
+def test_a_launch_point_with_its_latitude_first_is_refused():
+    ends = np.full((1, 2, 2), (21.7, 53.8))
+    assert visiting_order(ends, np.array([18.6, 54.4]))[0].tolist() == [0]
+    with pytest.raises(SettingsError, match=r"21\.683,53\.768"):
+        visiting_order(ends, np.array([53.768, 21.683]))
