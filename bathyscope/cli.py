@@ -37,7 +37,7 @@ def _add_argument(parser: argparse.ArgumentParser, parameter: Parameter) -> None
 
 
 def build_parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(prog="bathyscope", description="Find things under water.")
+    parser = argparse.ArgumentParser(prog="bathyscope", description="Find things under water.", suggest_on_error=True)
     parser.add_argument("--version", action="version", version=f"bathyscope {__version__}")
     commands = parser.add_subparsers(dest="job", required=True, metavar="COMMAND")
     for job in JOBS.values():

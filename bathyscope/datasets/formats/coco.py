@@ -51,9 +51,15 @@ def _mask_bounds(mask: JsonObject) -> tuple[int, int, int, int]:
     return columns.min(), top, columns.max() + 1, bottom
 
 
+def _attributes(item: JsonObject) -> JsonObject:
+    """CVAT's. Other programs keep a list under this name."""
+    attributes = item.get("attributes")
+    return attributes if isinstance(attributes, dict) else {}
+
+
 def _is_ignored(item: JsonObject) -> bool:
     """CVAT sets iscrowd on every object that it stores as a mask, and always writes the attribute `occluded`."""
-    is_cvat_mask = isinstance(item.get("segmentation"), dict) and "occluded" in (item.get("attributes") or {})
+    is_cvat_mask = isinstance(item.get("segmentation"), dict) and "occluded" in _attributes(item)
     return is_set(item.get("ignore")) or (is_set(item.get("iscrowd")) and not is_cvat_mask)
 
 
@@ -72,7 +78,7 @@ def _label(item: JsonObject, name: str | None, file: Path) -> Label:
     if mode == XYWHA_ABS:
         return turned_box(name, (x - width / 2, y - height / 2, x + width / 2, y + height / 2), -numbers[4])
     box = numbers if mode == XYXY_ABS else [x, y, x + width, y + height]
-    if rotation_deg := float((item.get("attributes") or {}).get("rotation") or 0):
+    if rotation_deg := float(_attributes(item).get("rotation") or 0):
         return turned_box(name, box, rotation_deg)
     is_quadrilateral = len(rings) == 1 and len(rings[0]) == 8
     return label(name, around(name, box).box, np.array(rings[0], float) if is_quadrilateral else None)
@@ -96,6 +102,9 @@ def read_coco(file: Path, folder: Folder, classes: list[str]) -> Entries:
         category = _key(item["category_id"])
         name = None if _is_ignored(item) else names.get(category, f"class_{category}")
         by_image[_key(item["image_id"])].append(_label(item, name, file))
+    farthest = max((max(item.box) for labels in by_image.values() for item in labels), default=0)
+    if 0 < farthest < 2:
+        raise DatasetError(t"{file} gives its boxes as shares of the image. Export it as plain COCO, in pixels.")
     used = {item.name for labels in by_image.values() for item in labels}
     classes += [name for name in dict.fromkeys(names.values()) if name in used and name not in classes]
     listed = {_key(entry["id"]): entry for entry in stored["images"]}
