@@ -72,7 +72,9 @@ class Workshop:
         path, draft = self.scratch / f"{name}.onnx", self.scratch / f"{name}-draft.onnx"
         if not path.exists():
             start = self.model and str(self.model)
-            recipe = Recipe(steps=max(1, round(steps * self.effort)), patience=0, keep_better=False, start=start, **choices)
+            recipe = Recipe(
+                steps=max(1, round(steps * self.effort)), patience=0, keep_better=False, start=start, **choices
+            )
             train(Dataset(samples, classes), recipe, draft, quiet)
             draft.rename(path)
         self.model = path

@@ -1,11 +1,12 @@
 """Score a sonar model on real data, through the same search as `detect`.
 
-python models/recipes/score.py DATA_FOLDER MODEL [--part test]
+python models/recipes/score.py DATA_FOLDER MODEL [--part test] [--record]
 """
 
 import argparse
 import tempfile
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -23,13 +24,13 @@ from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Dataset, Sample, label
 from bathyscope.evaluation import metrics
 from bathyscope.evaluation.imagesets import compare_in_images, detect_in
-from bathyscope.evaluation.matching import Rule
+from bathyscope.evaluation.matching import Comparison, Rule
 from bathyscope.inference.model import Model
 from bathyscope.search.results import SourceResult
 from bathyscope.search.survey import without_search_log
 from bathyscope.vector.files import read_layer
 
-type Rows = Iterator[tuple[str, str]]
+type Rows = Iterator[tuple[str, str | Precision]]
 
 LOWEST_SCORE = 0.03
 SCOTSMAN_AT, SCOTSMAN_REACH_M = np.array([-68.82806, 48.44574]), 15
@@ -50,20 +51,35 @@ def _on_the_scotsman(lonlat: Array) -> Array:
     return lengths(offsets_m(np.broadcast_to(SCOTSMAN_AT, lonlat.shape), lonlat)) < SCOTSMAN_REACH_M
 
 
-def precision_on(pictures: list[split.Picture], model: Model, rule: Rule) -> str:
+def compared(pictures: list[split.Picture], model: Model, rule: Rule) -> Comparison:
     """Pictures of one class. A candidate with another label is neither a hit nor a false alarm."""
     name, classes = pictures[0].label, model.card.classes
-    if name not in classes:
-        return "no such label"
     samples = [Sample(one.path, tuple(label(name, box) for box in one.boxes), one.path.stem) for one in pictures]
-    boxes = [found[found.label == classes.index(name)] for found in searched([one.path for one in pictures], model)]
-    comparison = compare_in_images(Dataset(samples, classes), boxes, list(classes), rule)
-    precision = metrics.precision_table(comparison)[classes.index(name), 0]
-    point = metrics.at_confidence(comparison, model.card.threshold)
-    return (
-        f"AP {precision:.3f}, recall {point['recall']:.2f} and precision {point['precision'] or 0:.2f} at the "
-        f"threshold, on {len(comparison.truth)} objects in {len(pictures)} pictures"
-    )
+    found = searched([one.path for one in pictures], model)
+    boxes = [one[np.take(classes, one.label) == name] for one in found]
+    return compare_in_images(Dataset(samples, (name,)), boxes, list(classes), rule)
+
+
+@dataclass(frozen=True)
+class Precision:
+    average: float
+    recall: float
+    at_threshold: float
+    objects: int
+    pictures: int
+    rule: Rule
+
+    def __str__(self) -> str:
+        return (
+            f"AP {self.average:.3f}; recall {self.recall:.2f} and precision {self.at_threshold:.2f} at the threshold; "
+            f"{self.objects} objects in {self.pictures} pictures; {self.rule}"
+        )
+
+
+def precision_on(pictures: list[split.Picture], model: Model, rule: Rule) -> Precision:
+    comparison = compared(pictures, model, rule)
+    average, point = metrics.precision_table(comparison)[0, 0], metrics.at_confidence(comparison, model.card.threshold)
+    return Precision(average, point["recall"], point["precision"] or 0, len(comparison.truth), len(pictures), rule)
 
 
 def false_alarms_on(paths: list[Path], model: Model) -> str:
@@ -73,16 +89,16 @@ def false_alarms_on(paths: list[Path], model: Model) -> str:
 
 
 def wreck_rows(data: Path, part: split.Part, model: Model) -> Rows:
-    yield "wrecks, IoU 0.5", precision_on(split.targets(data, "wreck", part), model, Rule("iou", 0.5))
-    yield "aircraft, IoU 0.5", precision_on(split.targets(data, "aircraft", part), model, Rule("iou", 0.5))
+    yield "real wrecks", precision_on(split.targets(data, "wreck", part), model, Rule("iou", 0.5))
+    yield "real aircraft", precision_on(split.targets(data, "aircraft", part), model, Rule("iou", 0.5))
     yield "false alarms on Santos's swaths", false_alarms_on(split.swaths(data, part), model)
     yield "false alarms on KLSG's seabed", false_alarms_on(split.seabed_crops(data, part), model)
 
 
 def person_rows(data: Path, part: split.Part, model: Model) -> Rows:
-    yield "drowned people, IoU 0.3", precision_on(split.targets(data, "person", part), model, Rule("iou", 0.3))
     if frames := split.lake_frames(data, part):
-        yield "Aaltonen's frames, centre inside the window", precision_on(frames, model, Rule("inside"))
+        yield "Aaltonen's dummy", precision_on(frames, model, Rule("inside"))
+    yield "real drowned people", precision_on(split.targets(data, "person", part), model, Rule("iou", 0.3))
     yield "false alarms on KLSG's seabed", false_alarms_on(split.seabed_crops(data, part), model)
 
 
@@ -174,11 +190,26 @@ def size_rows(part: split.Part, model: Model, scratch: Path) -> Rows:
         )
 
 
+def _record(rows: dict[str, str | Precision], model: Model) -> None:
+    """The first row with a precision becomes the card's headline."""
+    from bathyscope.training.export import write_card
+
+    name, first = next((name, row) for name, row in rows.items() if isinstance(row, Precision))
+    accuracy = {
+        "measured_on": f"{first.pictures} pictures of {name}, neither trained nor tuned on",
+        "hit": str(first.rule),
+        "map50": round(float(first.average), 3),
+        "false_alarms_on_real_lines": rows["false alarms on all lines"],
+    }
+    write_card(model.path, replace(model.card, accuracy=accuracy))
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds the public datasets")
     parser.add_argument("model", help="a name or a file")
     parser.add_argument("--part", choices=("tune", "test"), default="tune", help="score `test` only once, at the end")
+    parser.add_argument("--record", action="store_true", help="write the figures into the model's card")
     arguments = parser.parse_args()
     data, part, model = arguments.data, arguments.part, Model(arguments.model)
     with tempfile.TemporaryDirectory() as scratch, without_search_log():
@@ -188,8 +219,12 @@ def main() -> None:
         else:
             tables += [wreck_rows(data, part, model), size_rows(part, model, Path(scratch))]
             tables += [steadiness_rows(data, model, Path(scratch))] if part == "test" else []
+        rows = {}
         for name, figures in chain(*tables):
+            rows[name] = figures
             print(f"{name}: {figures}", flush=True)
+    if arguments.record:
+        _record(rows, model)
 
 
 if __name__ == "__main__":

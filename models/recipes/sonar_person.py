@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 import split
-from common import Workshop, build, unlabelled
+from common import AALTONEN, BUSCOMBE, Workshop, build, unlabelled
 
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Sample, label
@@ -12,6 +12,12 @@ from bathyscope.inference.card import Card
 
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
 ROUNDS = ((1.0, 6000, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
+THRESHOLD = 0.45
+SDVD = (
+    "Contains information from the Sonar Drowned Victim Datasets by Jaszcz, Połap, Prokop, Zaniewicz and Wawrzyniak "
+    "(github.com/AJaszcz/SDVDs-Sonar-Drowned-Victim-Datasets), which is made available under the Open Database "
+    "License 1.0."
+)
 
 
 def _at_scale(samples: list[Sample], scale: float) -> list[Sample]:
@@ -58,12 +64,32 @@ def _simulated(workshop: Workshop, amount: float) -> list[Sample]:
     ]
 
 
+def finish(card: Card) -> Card:
+    return replace(
+        card,
+        title="People in side-scan sonar",
+        imagery="sonar",
+        scale=1.0,
+        unscaled_levels=(1, 0.55, 0.3),
+        second_look=True,
+        threshold=THRESHOLD,
+        notes=(
+            "A human figure on or just above the bed in high-frequency side-scan, at any heading, grey or in false "
+            "colour. Trained on simulated figures, a dummy and an effigy: never on a real body. The box is the body. "
+            "Where a floating body shows only its shadow, the box is on the shadow, and the body is nearer to the "
+            "track. Takes some rocks and stumps for people, and misses figures on stony ground."
+        ),
+        licence="GPL-3.0-or-later",
+        credits=(AALTONEN, SDVD, BUSCOMBE),
+    )
+
+
 def recipe(workshop: Workshop) -> Card:
     choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55}
     for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
         samples = _real(workshop) + _simulated(workshop, amount)
         card = workshop.train(f"person-{number}", samples, ("person",), steps, learning_rate=learning_rate, **choices)
-    return replace(card, scale=1, unscaled_levels=(1, 0.55, 0.3), second_look=True)
+    return finish(card)
 
 
 if __name__ == "__main__":

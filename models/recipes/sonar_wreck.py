@@ -2,20 +2,30 @@
 
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from shutil import copyfile
 
 import numpy as np
+import onnx
+import score
 import split
 from common import AALTONEN, BUSCOMBE, CARBONNEAU, Workshop, build, unlabelled
 
-from bathyscope.core.boxes import sizes
+from bathyscope.core.boxes import centres, sizes
+from bathyscope.core.geodesy import lengths
 from bathyscope.datasets.sample import Sample
+from bathyscope.evaluation.matching import Rule
 from bathyscope.inference.card import Card
+from bathyscope.inference.model import Model
 from bathyscope.training.augment import POLICIES
+from bathyscope.training.export import write_card
 
 GSD_M = 0.2
 CLASSES = ("wreck", "aircraft")
 ROUNDS = ((5000, 1.5e-3),)  # the steps and the learning rate. Each round has fresh frames.
 TOO_CLOSE_PX = 400
+THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.5, 1.1, 2.0
+SANTOS = "Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0)."
 # The frames vary in size, heading and tone already. Turning them further would loosen their upright boxes.
 POLICIES["simulated"] = replace(
     POLICIES["sonar-long"],
@@ -61,11 +71,50 @@ def _frames(workshop: Workshop) -> list[Sample]:
     ]
 
 
+def _widen_upright_boxes(path: Path) -> None:
+    """The network learns boxes that touch the hull, and people draw them with a margin. Oriented sizes stay."""
+    graph = onnx.load(path)
+    (stored,) = (tensor for tensor in graph.graph.initializer if tensor.name == "geometry.1.bias")
+    bias = onnx.numpy_helper.to_array(stored) + np.log([1, 1, MARGIN, MARGIN], dtype=np.float32)
+    stored.CopyFrom(onnx.numpy_helper.from_array(bias, stored.name))
+    onnx.save(graph, path)
+
+
+def finish(workshop: Workshop, card: Card) -> Card:
+    """The levels, the margin and the threshold were chosen on the tuning part, which also gives the position error."""
+    workshop.model = copyfile(workshop.model, workshop.scratch / "finished.onnx")
+    _widen_upright_boxes(workshop.model)
+    card = replace(
+        card,
+        title="Wrecks and aircraft in side-scan sonar",
+        imagery="sonar",
+        scale=1.0,
+        levels=(1, 0.5, 0.25, 0.125),
+        unscaled_levels=(0.5, 0.25, 0.125, 0.0625),
+        second_look=True,
+        threshold=THRESHOLD,
+        notes=(
+            "Wrecks of about 5 to 200 m and aircraft in side-scan sonar, grey or in false colour. Trained on simulated "
+            "ones only, and tested on published pictures of real ones. Misses flat and buried wrecks, may report a "
+            "broken one in pieces, and takes some rocks for small wrecks."
+        ),
+        licence="CC-BY-SA-4.0",
+        credits=(SANTOS, AALTONEN, BUSCOMBE, CARBONNEAU),
+    )
+    write_card(workshop.model, card)
+    pictures = split.targets(workshop.data, "wreck", "tune")
+    comparison = score.compared(pictures, Model(str(workshop.model)), Rule("iou", 0.3))
+    hits = np.flatnonzero((comparison.matched >= 0) & (comparison.found.score >= THRESHOLD))
+    found, true = comparison.found.xyxy[hits], comparison.truth.xyxy[comparison.matched[hits]]
+    shares = lengths(centres(found) - centres(true)) / sizes(found).max(axis=1)
+    return replace(card, error_px=LEAST_ERROR_PX, error_share=round(float(np.percentile(shares, 95)), 3))
+
+
 def recipe(workshop: Workshop) -> Card:
     choices = {"augment": "simulated", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.6}
     for number, (steps, rate) in enumerate(ROUNDS):
         card = workshop.train(f"wreck-{number}", _frames(workshop), CLASSES, steps, learning_rate=rate, **choices)
-    return replace(card, scale=1, levels=(1, 0.5, 0.25, 0.125), unscaled_levels=(0.5, 0.25, 0.125, 0.0625), second_look=True)
+    return finish(workshop, card)
 
 
 if __name__ == "__main__":
