@@ -3,15 +3,17 @@
 from dataclasses import replace
 from functools import partial
 
+import numpy as np
 import split
 from common import AALTONEN, BUSCOMBE, Workshop, build, unlabelled
 
+from bathyscope.core.boxes import sizes
 from bathyscope.datasets.reading import read_datasets
-from bathyscope.datasets.sample import Sample, label
+from bathyscope.datasets.sample import Label, Sample, label
 from bathyscope.inference.card import Card
 
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
-ROUNDS = ((1.0, 6000, 2e-3),)  # each on fresh frames: a factor on their number, the steps, and the learning rate
+SMALLEST_PX = 28  # a real figure that is smaller is a mere speck, and is ignored
 THRESHOLD = 0.45
 SDVD = (
     "Contains information from the Sonar Drowned Victim Datasets by Jaszcz, Połap, Prokop, Zaniewicz and Wawrzyniak "
@@ -21,7 +23,10 @@ SDVD = (
 
 
 def _at_scale(samples: list[Sample], scale: float) -> list[Sample]:
-    return [replace(sample, gsd_m=GSD_M * scale) for sample in samples]
+    def unless_tiny(item: Label) -> Label:
+        return item if sizes(np.array(item.box)).max() * scale >= SMALLEST_PX else replace(item, name=None)
+
+    return [replace(one, gsd_m=GSD_M * scale, labels=tuple(map(unless_tiny, one.labels))) for one in samples]
 
 
 def _named(samples: list[Sample], name: str | None) -> list[Sample]:
@@ -30,7 +35,7 @@ def _named(samples: list[Sample], name: str | None) -> list[Sample]:
 
 
 def _real(workshop: Workshop) -> list[Sample]:
-    """Also at the smaller scales that a search shows them at."""
+    """Also at the other scales that a search shows them at."""
     frames = [
         Sample(frame.path, tuple(label("person", box) for box in frame.boxes), frame.path.stem, "train", loose=True)
         for frame in split.lake_frames(workshop.data, "train")
@@ -43,21 +48,22 @@ def _real(workshop: Workshop) -> list[Sample]:
         *_at_scale(_named(frames, None), 0.33),
         *_at_scale(tiles, 1),
         *_at_scale(tiles, 0.6) * 2,
+        *_at_scale([one for one in frames + tiles if not one.labels], 2) * 2,
     ]
 
 
-def _simulated(workshop: Workshop, amount: float) -> list[Sample]:
+def _simulated(workshop: Workshop) -> list[Sample]:
     lake = [frame.path for frame in split.lake_frames(workshop.data, "train") if not len(frame.boxes)]
     river = [workshop.river(pixel_m) for pixel_m in (GSD_M, 2 * GSD_M)]
     figures = partial(workshop.simulate, gsd_m=GSD_M, target="person")
     return [
-        *figures(round(1500 * amount), 56, 1.4, view="close-up"),
-        *figures(round(1200 * amount), 50, 1, view="close-up"),
-        *figures(round(300 * amount), 56, 0.6, view="close-up"),
-        *figures(round(250 * amount), 50, 1, view="line", size=384),
-        *figures(round(250 * amount), 54, 1, size=550, background=lake),
-        *figures(round(150 * amount), 54, 1, view="close-up", size=400, background=lake),
-        *figures(round(100 * amount), 54, 1, view="close-up", size=512, background=river[:1]),
+        *figures(1500, 56, 1.4, view="close-up"),
+        *figures(1200, 50, 1, view="close-up"),
+        *figures(300, 56, 0.6, view="close-up"),
+        *figures(250, 50, 1, view="line", size=384),
+        *figures(250, 54, 1, size=550, background=lake),
+        *figures(150, 54, 1, view="close-up", size=400, background=lake),
+        *figures(100, 54, 1, view="close-up", size=512, background=river[:1]),
         *unlabelled(lake, GSD_M, (1.3, 1, 1, 0.6, 0.6, 0.35, 0.2) * 2),
         *unlabelled(river, GSD_M, (1,) * 40),
         *figures(60, 50, 1, part="val", view="line", size=384),
@@ -86,10 +92,9 @@ def finish(card: Card) -> Card:
 
 def recipe(workshop: Workshop) -> Card:
     choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55}
-    for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
-        samples = _real(workshop) + _simulated(workshop, amount)
-        card = workshop.train(f"person-{number}", samples, ("person",), steps, learning_rate=learning_rate, **choices)
-    return finish(card)
+    real, simulated = _real(workshop), _simulated(workshop)
+    workshop.train("person-0", real + simulated, ("person",), 3250, learning_rate=2e-3, **choices)
+    return finish(workshop.train("person-1", real + simulated[::2], ("person",), 1100, learning_rate=6e-4, **choices))
 
 
 if __name__ == "__main__":
