@@ -58,9 +58,10 @@ class _DialogKeeper(QObject):
 
     def _keep(self, task_id: int) -> None:
         manager = QgsApplication.taskManager()
-        self._dialogs = {key: held for key, held in self._dialogs.items() if manager.task(key) is not None}
-        if isinstance(manager.task(task_id), QgsProcessingAlgRunnerTask):
+        task = manager.task(task_id)
+        if task is not None and task.inherits("QgsProcessingAlgRunnerTask"):  # to Python, a batch's is a bare QgsTask
             self._dialogs[task_id] = [one for one in QApplication.allWidgets() if hasattr(one, "runAlgorithm")]
+        self._dialogs = {key: held for key, held in self._dialogs.items() if manager.task(key) is not None}
 
 
 def keep_dialogs_during_runs() -> None:

@@ -48,7 +48,9 @@ def batch_closed(facts):
     del table
     hands.press_run()
     yield from hands.close_and_forget()
-    yield lambda: gc.collect() is None or len(hands.layers("Candidates")) == 2
+    yield lambda: hands.layers("Candidates")
+    gc.collect()  # between the two rows
+    yield lambda: len(hands.layers("Candidates")) == 2
     yield from _ends_with_layers(2)
 
 
