@@ -17,6 +17,7 @@ from bathyscope.search.survey import without_search_log
 from bathyscope.training.crops import Framing
 
 FEWEST_TO_SCORE = 10  # objects: a score on fewer is chance
+FEWEST_FOR_A_FIRM_SCORE = 50
 LARGEST_SHARE_FOR_A_SCORE = 0.25
 SAME_OBJECT = Rule("iou", 0.3)  # a stricter rule would leave the worst positions out of the measured error
 
@@ -85,10 +86,10 @@ def split_for_scoring(dataset: Dataset, validation: float, seed: int) -> Dataset
     return dataset.only([replace(sample, split=sample.split or "train") for sample in dataset.samples])
 
 
-def boxes_in(dataset: Dataset, model: Model, bands: str | None) -> list[Boxes]:
+def boxes_in(dataset: Dataset, model: Model, bands: str | None, precision: str = "auto") -> list[Boxes]:
     """All that the model finds in each image, down to the lowest confidence."""
     with without_search_log():
-        return [found.boxes for found in detect_in(dataset, model, {"bands": bands})]
+        return [found.boxes for found in detect_in(dataset, model, {"bands": bands, "precision": precision})]
 
 
 def position_error(

@@ -6,11 +6,10 @@ from pathlib import Path
 from bathyscope.core.messages import joined, message
 from bathyscope.inference.card import Card
 from bathyscope.jobs.training import TrainResult
-from bathyscope.training.measuring import FEWEST_TO_SCORE, Score
+from bathyscope.training.measuring import FEWEST_FOR_A_FIRM_SCORE, FEWEST_TO_SCORE, Score
 from bathyscope.training.saving import CROPS, CURVES, REJECTED
 
 POOR_F1 = 0.2
-FEWEST_FOR_A_FIRM_SCORE = 50  # objects
 
 
 @dataclass(frozen=True)

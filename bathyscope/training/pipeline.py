@@ -28,6 +28,7 @@ from bathyscope.training.augment import Policy, policy_named
 from bathyscope.training.crops import Crop, Crops, Framing
 from bathyscope.training.curves import write_curves
 from bathyscope.training.framing import choose_framing
+from bathyscope.training.integers import allow_int8_if_harmless
 from bathyscope.training.loop import Schedule, Trainer
 from bathyscope.training.measuring import (
     FEWEST_TO_SCORE,
@@ -229,6 +230,8 @@ def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress, bega
     export.write_card(path, card := trained.card)
     if start and recipe.keep_better:
         trained = _better_of(trained, start, path, checked, framing)
+    if trained.score and not trained.kept_start:
+        allow_int8_if_harmless(path, dataset, trained.score)
     write_curves(path.with_suffix(CURVES), trainer.state.history, card, trained.warnings)
     _write_manifest(path.with_suffix(MANIFEST), dataset)
     trainer.checkpoint.unlink()

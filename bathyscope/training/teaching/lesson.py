@@ -232,7 +232,9 @@ def teach(
     unseen = {sample.path.resolve() for sample in held_out}
     survey = [image for image in survey if image.resolve() not in unseen]
     with gdal_settings():
-        taught, framing, warnings = _labelled_by_teacher(examples, survey, recipe, open_image, lambda done: progress(0.3 * done))
+        taught, framing, warnings = _labelled_by_teacher(
+            examples, survey, recipe, open_image, lambda done: progress(0.3 * done)
+        )
 
     samples = [replace(sample, split="train") for sample in taught.samples]
     dataset = Dataset([*samples, *held_out], dataset.classes, (*dataset.credits, CREDIT))

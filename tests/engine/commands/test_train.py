@@ -6,9 +6,11 @@ import rasterio
 from kit import ROOT, detect, easy_set, slanted_set, write_raster
 
 from bathyscope import api
+from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets
+from bathyscope.inference import quantising
 from bathyscope.inference.model import Model
-from bathyscope.training import loop
+from bathyscope.training import integers, loop
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 BRIEF = {"crop": 128, "scale": 1, "augment": "none", "patience": 0, "pretrained": "none", "output": "m.onnx"}
@@ -93,3 +95,13 @@ def test_a_model_of_the_first_format_serves_as_a_start():
     written = "m.rejected.onnx" if Path("m.rejected.onnx").exists() else "m.onnx"
     card = Model(written).card
     assert (card.layout, card.training["network"], card.classes) == ("compact-obb", "compact-light", ("plank",))
+
+
+def test_int8_is_allowed_only_while_it_costs_no_accuracy(monkeypatch):
+    pytest.importorskip("openvino")
+    monkeypatch.setattr(integers, "LARGEST_LOSS", 0.03)  # on 70 objects, chance alone moves AP by more than is allowed
+    api.train(easy_set(count=70), validation=0.5, steps=100, **LIGHT)
+    assert Model("m.onnx").int8_ranges
+    monkeypatch.setattr(quantising, "HEADROOM", 0.02)
+    assert not integers.allow_int8_if_harmless(Path("m.onnx"), splits.split(read_datasets(["easy"]), 0.5))
+    assert not Model("m.onnx").int8_ranges
