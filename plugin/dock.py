@@ -13,9 +13,10 @@ from .pages.handover import HandOverPage
 from .pages.library import LibraryPage
 from .pages.search import SearchPage
 from .review.page import ReviewPage
+from .teach.page import TeachPage
 from .workspace import Page, Workspace
 
-PAGES: tuple[type[Any], ...] = (SearchPage, ReviewPage, HandOverPage, LibraryPage)
+PAGES: tuple[type[Any], ...] = (SearchPage, ReviewPage, HandOverPage, TeachPage, LibraryPage)
 WIDTH_IN_CHARACTERS = 66
 
 
@@ -45,15 +46,17 @@ class Dock(QgsDockWidget):
         page.chooser.choose(likeliest_candidates(layer, page.chooser.layer()))
         page.grid.setFocus()
 
+    def _is_in_use(self) -> bool:
+        return any(page.is_in_use() for page in self.pages.values())
+
     def _review_unless_in_use(self, layer: QgsMapLayer) -> None:
-        if not self.pages[ReviewPage].is_in_use():
+        if not self._is_in_use():
             self.review(layer)
 
     def offer_for_review(self, layer: QgsMapLayer) -> None:
         """A new result takes the Review tab, but not from under the user's keys."""
-        page = self.pages[ReviewPage]
-        if not page.is_in_use():
-            page.chooser.choose(layer)
+        if not self._is_in_use():
+            self.pages[ReviewPage].chooser.choose(layer)
 
     def close_down(self) -> None:
         for page in self.pages.values():

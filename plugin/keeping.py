@@ -21,11 +21,14 @@ def results_home() -> Path:
     return Path(QgsProject.instance().homePath() or environment.home() / "results").resolve()
 
 
+def unused_path(parent: Path, name: str) -> Path:
+    paths = (parent / (name if number == 1 else f"{name}_{number}") for number in count(1))
+    return next(path for path in paths if not path.exists())
+
+
 def new_folder(name: str) -> Path:
     """For the results of one input: in the project's folder, or in the user's profile if there is none."""
-    stem = f"{QgsFileUtils.stringToSafeFilename(name)}_results"
-    folders = (results_home() / (stem if number == 1 else f"{stem}_{number}") for number in count(1))
-    folder = next(folder for folder in folders if not folder.exists())
+    folder = unused_path(results_home(), f"{QgsFileUtils.stringToSafeFilename(name)}_results")
     folder.mkdir(parents=True)
     return folder
 

@@ -43,6 +43,7 @@ class Plugin:
             (tr("Search imagery"), "icon", self.open_search),
             (tr("Review candidates"), "review", self.open_review),
             (tr("Hand over"), None, self.open_handover),
+            (tr("Teach a new object"), None, self.open_teaching),
             (tr("Waterfall"), None, self.open_waterfall),
             (tr("Open the demo"), None, self.open_demo),
             (tr("Set up the engine…"), None, lambda: tasks.ask("setup", {})),
@@ -112,6 +113,11 @@ class Plugin:
 
         self.open_review()
         self.dock.open_page(HandOverPage)
+
+    def open_teaching(self) -> None:
+        from .teach.page import TeachPage
+
+        self._the_dock().open_page(TeachPage)
 
     def open_waterfall(self, source: str = "") -> None:
         from .waterfall.dock import WaterfallDock

@@ -10,11 +10,22 @@ from qgis.core import QgsSettings
 from .resources import ROOT
 
 REMEMBERED = "bathyscope/models"
+TEACHER_WEIGHTS = "bathyscope/teacher_weights"
 ModelEntry = dict[str, Any]  # as the job `models` gives it
 
 
 def remember(entries: list[ModelEntry]) -> None:
     QgsSettings().setValue(REMEMBERED, json.dumps({entry["name"]: entry["finds"] for entry in entries}))
+
+
+def remember_teacher_weights(folder: str) -> None:
+    QgsSettings().setValue(TEACHER_WEIGHTS, folder)
+
+
+def teacher_weights() -> dict[str, str]:
+    """As a parameter, where the user has a copy of their own."""
+    folder = QgsSettings().value(TEACHER_WEIGHTS, "")
+    return {"TEACHER": folder} if folder else {}
 
 
 def purposes() -> dict[str, str]:

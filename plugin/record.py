@@ -22,12 +22,17 @@ def _side_file(result: Path) -> Path:
     return result.with_name(f"{result.name}.run.json")
 
 
+def run_sql(geopackage: Path, statement: str) -> list[Any]:
+    """Returns its rows. Raises QgsProviderConnectionException."""
+    connection = QgsProviderRegistry.instance().providerMetadata("ogr").createConnection(str(geopackage), {})
+    return list(connection.executeSql(statement))
+
+
 def _stored_text(result: Path) -> str:
     if result.suffix.lower() != ".gpkg":
         return _side_file(result).read_text(encoding="utf-8") if _side_file(result).is_file() else ""
     try:
-        connection = QgsProviderRegistry.instance().providerMetadata("ogr").createConnection(str(result), {})
-        rows = connection.executeSql("SELECT metadata FROM gpkg_metadata")
+        rows = run_sql(result, "SELECT metadata FROM gpkg_metadata")
     except QgsProviderConnectionException:  # a layer that another program made
         return ""
     found = IN_METADATA.findall("".join(str(row[0]) for row in rows))
@@ -59,12 +64,15 @@ class Record:
                 return path.resolve()
         return None
 
+    def file(self, source: str | None) -> Path | None:
+        return self._find(self.inputs.get(source or ""))
+
     def is_recording(self, source: str | None) -> bool:
         return bool((self.inputs.get(source or "", {}).get("sensor") or {}).get("kind") == "side-scan")
 
     def recording(self, source: str | None) -> Path | None:
         """The file of a source that is a side-scan recording."""
-        return self._find(self.inputs[source or ""]) if self.is_recording(source) else None
+        return self.file(source) if self.is_recording(source) else None
 
     def imagery(self, source: str | None) -> Path | None:
         """The raster that shows a source. All the recordings of a search share one mosaic, beside the result."""

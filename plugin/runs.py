@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from qgis.core import (
@@ -127,6 +127,8 @@ def _add_relief(result: QgsMapLayer, group: QgsLayerTreeGroup) -> None:
 def show(run: Run) -> None:
     """Load what is missing. A layer that the user already has keeps its name, style and place."""
     group = _group_of(run)
+    if group.children() and run.title == run.name:  # a search again, perhaps given its inputs in another way
+        run = replace(run, name=group.name())
     main = _show_member(run.members[0], run, group, 0)
     for member in run.members[1:]:
         if member.role and main is not None:

@@ -73,6 +73,8 @@ def keep_dialogs_during_runs() -> None:
 class _Feedback(QgsProcessingFeedback):
     """Remembers what a dialog would show in its log."""
 
+    informed = pyqtSignal(str)
+
     def __init__(self) -> None:
         super().__init__()
         self.errors: list[str] = []
@@ -80,6 +82,9 @@ class _Feedback(QgsProcessingFeedback):
 
     def reportError(self, error: str, fatalError: bool = False) -> None:
         self.errors.append(error)
+
+    def pushInfo(self, info: str) -> None:
+        self.informed.emit(info)
 
     def pushWarning(self, warning: str) -> None:
         self.warnings.append(warning)

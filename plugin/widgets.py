@@ -3,17 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any, Callable
 
-from qgis.core import QgsMapLayer, QgsProject
+from qgis.core import QgsFileUtils, QgsMapLayer, QgsProject
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import (
+    QAction,
     QCheckBox,
     QComboBox,
+    QFileDialog,
     QFrame,
     QGridLayout,
     QHBoxLayout,
     QLabel,
+    QMenu,
     QProgressBar,
     QPushButton,
     QScrollArea,
@@ -46,6 +50,32 @@ def button(title: str, on_click: Callable[[], Any], is_main: bool = False) -> QP
         font.setBold(True)
         made.setFont(font)
     return made
+
+
+def menu_button(title: str, actions: Sequence[QAction]) -> QPushButton:
+    made = QPushButton(title)
+    made.setMenu(QMenu(made))
+    made.menu().addActions(actions)
+    made.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    return made
+
+
+def keys(widget: QWidget, commands: dict[str, tuple[str, Callable[[], Any]]]) -> dict[str, QAction]:
+    """An action for each key, from its title and command. The keys work while the focus is in that widget."""
+    actions = {}
+    for key, (title, command) in commands.items():
+        actions[key] = action = QAction(title, widget)
+        action.setShortcut(key)
+        action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+        action.triggered.connect(lambda _=False, command=command: command())
+        widget.addAction(action)
+    return actions
+
+
+def ask_where_to_save(parent: QWidget, suggested: Path, formats: list[str]) -> str:
+    """Empty if the user cancels."""
+    path, chosen = QFileDialog.getSaveFileName(parent, "", str(suggested), ";;".join(formats))
+    return str(QgsFileUtils.addExtensionFromFilter(path, chosen)) if path and not Path(path).suffix else str(path)
 
 
 def row(*widgets: QWidget) -> QHBoxLayout:
@@ -149,6 +179,7 @@ class RunStatus(QWidget):
         super().__init__()
         self.run: tasks.BackgroundRun | None = None
         self.text = paragraph()
+        self._doing = ""
         self._bar = QProgressBar()
         self.cancel_button = button(tr("Cancel"), self.cancel)
         layout = QVBoxLayout(self)
@@ -157,13 +188,16 @@ class RunStatus(QWidget):
         layout.addWidget(self.text)
         self._show_bar()
 
-    def start(self, name: str, parameters: dict[str, Any]) -> tasks.BackgroundRun:
+    def start(self, name: str, parameters: dict[str, Any], doing: str = "") -> tasks.BackgroundRun:
+        """`doing` stands under the bar, above the engine's latest words."""
+        self._doing = doing
         self.run = run = tasks.BackgroundRun(name, parameters)
         run.feedback.progressChanged.connect(self._show_progress)
+        run.feedback.informed.connect(self._show_step)
         run.succeeded.connect(self._show_results)
         run.failed.connect(self.text.setText)
         run.ended.connect(self._end)
-        self.text.clear()
+        self.text.setText(doing)
         self._bar.setRange(0, 0)
         self._show_bar()
         return run
@@ -181,6 +215,10 @@ class RunStatus(QWidget):
     def _show_progress(self, percent: float) -> None:
         self._bar.setRange(0, 100)
         self._bar.setValue(int(percent))
+
+    def _show_step(self, step: str) -> None:
+        if self.run is not None and not self.run.feedback.isCanceled():
+            self.text.setText(f"{self._doing}\n{step}".strip())
 
     def _show_results(self, results: dict[str, Any]) -> None:
         warnings = self.run.feedback.warnings if self.run is not None else []

@@ -19,10 +19,11 @@ from qgis.core import (
 )
 
 from ..plugin import runs
-from ..plugin.declarations import LAYER_MARK, VECTOR_ENDINGS, Job, Parameter
+from ..plugin.declarations import LAYER_MARK, Job, Parameter
 from ..plugin.layers import file_of, is_in_temporary_folder
 from ..plugin.resources import tr
 from ..plugin.tasks import outlive_python
+from .parameters import writes_a_layer
 from .values import is_given
 
 
@@ -45,7 +46,7 @@ def _is_geopackage(path: str | Path) -> bool:
 
 def _is_plan(parameter: Parameter) -> bool:
     """A plan is only a file to Processing, though as a GeoPackage it holds layers."""
-    return bool(parameter.layers) and parameter.choices != VECTOR_ENDINGS
+    return bool(parameter.layers) and not writes_a_layer(parameter)
 
 
 def _outputs_of(job: Job) -> list[Parameter]:

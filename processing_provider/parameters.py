@@ -37,6 +37,11 @@ def has_tick_boxes(parameter: Parameter) -> bool:
     return parameter.kind == "text" and bool(parameter.choices)
 
 
+def writes_a_layer(parameter: Parameter) -> bool:
+    """Whether Processing takes the output for a vector layer, and not only for a file."""
+    return parameter.choices == VECTOR_ENDINGS or "candidates" in parameter.layers
+
+
 def offer(definition: QgsProcessingParameterDefinition, names: list[str]) -> None:
     """Show a text parameter as a list. A script can still give it any text."""
     definition.setMetadata({"widget_wrapper": {"value_hints": names}})
@@ -47,7 +52,7 @@ def _output(parameter: Parameter, name: str, label: str) -> QgsProcessingParamet
         return core.QgsProcessingParameterFolderDestination(name, label)
     by_default = not parameter.advanced and parameter.name not in ("json", "coverage")
     options = {"optional": not parameter.required, "createByDefault": by_default}
-    if parameter.choices == VECTOR_ENDINGS:
+    if writes_a_layer(parameter):
         return core.QgsProcessingParameterVectorDestination(name, label, **options)
     if parameter.choices[0] == ".tif":
         return core.QgsProcessingParameterRasterDestination(name, label, **options)

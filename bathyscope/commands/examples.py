@@ -1,5 +1,6 @@
 """`examples`: a result with no candidates, in which to draw the first examples of a new object."""
 
+from dataclasses import asdict
 from pathlib import Path
 
 from bathyscope import __version__
@@ -20,14 +21,20 @@ from bathyscope.sources.source import Reading
 from bathyscope.vector.layer import Layer, objects
 
 
-def _empty_result(images: list[Path], reading: Reading, progress: Progress) -> Stored:
+def _empty_result(images: list[Path], settings: ExamplesSettings, progress: Progress) -> Stored:
+    reading = Reading.of(settings, channels_of(settings.bands))
     inputs, crs = {}, None
     for index, (image, name) in enumerate(zip(images, short_names(images), strict=True)):
         prepare_source(image, reading, part_of(progress, index, len(images)))
         with gdal_settings(), open_source(image, reading) as source:
             inputs[name], crs = input_record(source.description(), reading), crs or source.georef.crs
         progress((index + 1) / len(images))
-    record: RunRecord = {"version": __version__, "settings": {}, "on_map": on_earth(crs), "inputs": inputs}
+    record: RunRecord = {
+        "version": __version__,
+        "settings": asdict(settings),
+        "on_map": on_earth(crs),
+        "inputs": inputs,
+    }
     return Stored(Layer(objects([]), blank(0), crs), record=record)
 
 
@@ -38,8 +45,7 @@ def run(settings: ExamplesSettings, progress: Progress) -> ExamplesResult:
     else:
         with staged(output, settings.overwrite) as draft:
             images = list_images(settings.input)
-            reading = Reading.of(settings, channels_of(settings.bands))
-            save_result(output, draft, _empty_result(images, reading, progress), as_points=False)
+            save_result(output, draft, _empty_result(images, settings, progress), as_points=False)
         count = len(images)
         said = plural(
             count,

@@ -41,7 +41,7 @@ def _part(symbol: Element, kind: str, options: Mapping[str, object], **expressio
 def _ring(symbol: Element, colour: str) -> None:
     ring = {"name": "circle", "color": "0,0,0,0", "outline_color": colour, "outline_width": 0.5, "size": 4}
     # Close up, the box shows the object, and the ring would only hide it.
-    far = "1" if symbol.get("name", "").isdigit() else 'coalesce("length_m" / @map_scale * 1000 < 5, true)'
+    far = "1" if symbol.get("name", "").isdigit() else 'coalesce("length_m" / @map_scale * 1000 < 5, false)'
     size = '2.5 + 4 * coalesce("confidence", 1)'
     _part(
         symbol,

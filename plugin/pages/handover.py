@@ -1,16 +1,14 @@
-"""The Hand over tab: a report and a plan for the boat, from the result under review."""
+"""The Hand over tab: a plan for the boat, a report, counts and labels, from the result under review."""
 
 from __future__ import annotations
 
-from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsFileUtils, QgsProcessingOutputLayerDefinition, QgsProject, QgsSettings
+from qgis.core import QgsProcessingOutputLayerDefinition, QgsProject, QgsSettings
 from qgis.PyQt.QtCore import QUrl
 from qgis.PyQt.QtGui import QDesktopServices
 from qgis.PyQt.QtWidgets import (
     QCheckBox,
-    QFileDialog,
     QFormLayout,
     QGroupBox,
     QLineEdit,
@@ -19,12 +17,13 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from .. import keeping, tasks
+from .. import tasks
 from ..declarations import JOBS
-from ..layers import file_of
+from ..layers import is_on_earth
 from ..resources import tr
-from ..widgets import RunStatus, StatusBoxes, button, paragraph, row, scrolling
+from ..widgets import RunStatus, StatusBoxes, ask_where_to_save, button, paragraph, row, scrolling
 from ..workspace import Page, Workspace
+from .counts import CountsGroup
 
 REMEMBERED = "bathyscope/handover/"
 
@@ -48,14 +47,18 @@ class HandOverPage(Page):
         self.uncharted = QCheckBox(tr("Only those that are not on the chart"))
         self.status = RunStatus()
         self._groups = [self._plan_group(), self._report_group()]
+        self.counts = CountsGroup(workspace, self.status)
+        self._shown: Any = None  # the decisions that the tab was last filled for
         content = QWidget()
         layout = QVBoxLayout(content)
-        for widget in (self.result_name, self.statuses, self.uncharted, *self._groups, self.status):
+        for widget in (self.result_name, self.statuses, self.uncharted, *self._groups, self.counts):
             layout.addWidget(widget)
         layout.addStretch()
         outer = QVBoxLayout(self)
         outer.setContentsMargins(0, 0, 0, 0)
-        outer.addWidget(scrolling(content))
+        outer.addWidget(scrolling(content), 1)
+        outer.addWidget(self.status)  # always in sight, however far the rest has to scroll
+        self.status.setContentsMargins(9, 0, 9, 6)
         for signal in (workspace.result_changed, workspace.decided, self.statuses.changed, self.status.busy_changed):
             signal.connect(self._refresh)
         self._refresh()
@@ -93,6 +96,12 @@ class HandOverPage(Page):
         self.statuses.show_counts([candidate.status for candidate in decisions.candidates] if decisions else [])
         for group in self._groups:
             group.setEnabled(decisions is not None and bool(self.statuses.ticked()) and self.status.run is None)
+        self.counts.setEnabled(decisions is not None and self.status.run is None)
+        for for_the_boat in (self._groups[0], self.uncharted):
+            for_the_boat.setVisible(decisions is None or is_on_earth(decisions.layer))
+        if decisions is not self._shown:
+            self._shown = decisions
+            self.counts.forget_scales()
 
     def _chosen(self) -> dict[str, Any]:
         return {
@@ -101,13 +110,8 @@ class HandOverPage(Page):
             "UNCHARTED": self.uncharted.isChecked(),
         }
 
-    def _beside_result(self, ending: str) -> Path:
-        file = self.workspace.decisions and file_of(self.workspace.decisions.layer)
-        return file.with_name(file.stem + ending) if file else keeping.results_home() / f"contacts{ending}"
-
     def _ask_path(self, ending: str, formats: list[str]) -> str:
-        path, chosen = QFileDialog.getSaveFileName(self, "", str(self._beside_result(ending)), ";;".join(formats))
-        return str(QgsFileUtils.addExtensionFromFilter(path, chosen)) if path and not Path(path).suffix else str(path)
+        return ask_where_to_save(self, self.workspace.beside_result(ending), formats)
 
     def plan(self, path: str) -> None:
         QgsSettings().setValue(REMEMBERED + "range", self.range.value())
@@ -116,7 +120,7 @@ class HandOverPage(Page):
         run.succeeded.connect(lambda _: run.load_layers())
 
     def _show_lines(self) -> None:
-        self.plan(str(self._beside_result(".lines.gpkg")))
+        self.plan(str(self.workspace.beside_result(".lines.gpkg")))
 
     def _save_plan(self) -> None:
         if path := self._ask_path("_plan.gpx", _plan_formats()):

@@ -9,25 +9,23 @@ from typing import Any
 from qgis.core import (
     Qgis,
     QgsMapLayer,
-    QgsMimeDataUtils,
     QgsProcessingOutputLayerDefinition,
     QgsProject,
     QgsRasterLayer,
     QgsReferencedRectangle,
-    QgsSettings,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QTimer
-from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QFileDialog, QFormLayout, QVBoxLayout, QWidget
+from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QVBoxLayout, QWidget
 
 from .. import environment, keeping, runs, tasks
+from ..browsing import ask_for_files, ask_for_folder, dropped_files, input_parameters
 from ..layers import file_of, holds_candidates, is_web, visible_rasters
 from ..models import ModelEntry, title_of
 from ..resources import tr, tr_plural
 from ..widgets import DropDown, LayerChooser, RunStatus, button, paragraph, row, scrolling
 from ..workspace import Page, Workspace
 
-LAST_FOLDER = "bathyscope/imagery_folder"
 SEARCH_KEY = "bathyscope/search"  # a custom property of a result: what was searched, where, and for what
 SETTLING_MS = 200
 
@@ -72,8 +70,8 @@ class SearchPage(Page):
 
     def _make_widgets(self) -> None:
         self.imagery = LayerChooser(lambda layer: isinstance(layer, QgsRasterLayer), tr("Choose a layer"))
-        self.files_button = button(tr("Files…"), self._browse_for_files)
-        self.folder_button = button(tr("Folder or card…"), self._browse_for_folder)
+        self.files_button = button(tr("Files…"), lambda: self.take_files(ask_for_files(self)))
+        self.folder_button = button(tr("Folder or card…"), lambda: self.take_files(ask_for_folder(self)))
         self.chosen_files = paragraph()
         self.chosen_files.hide()
         self.model = DropDown()
@@ -129,32 +127,15 @@ class SearchPage(Page):
             self._renew()
 
     def dragEnterEvent(self, event: Any) -> None:
-        event.setAccepted(bool(self._dropped_files(event)))
+        event.setAccepted(bool(dropped_files(event)))
 
     def dropEvent(self, event: Any) -> None:
-        self.take_files(self._dropped_files(event))
-
-    @staticmethod
-    def _dropped_files(event: Any) -> list[str]:
-        """From a file manager, or from QGIS's browser."""
-        paths = [url.toLocalFile() for url in event.mimeData().urls()]
-        paths = paths or [entry.uri for entry in QgsMimeDataUtils.decodeUriList(event.mimeData())]
-        return [path for path in paths if path and Path(path).exists()]
-
-    def _browse_for_files(self) -> None:
-        title = tr("Choose rasters, photos or sonar recordings")
-        self.take_files(QFileDialog.getOpenFileNames(self, title, QgsSettings().value(LAST_FOLDER, ""))[0])
-
-    def _browse_for_folder(self) -> None:
-        title = tr("Choose a folder of images, or the sonar's card")
-        if folder := QFileDialog.getExistingDirectory(self, title, QgsSettings().value(LAST_FOLDER, "")):
-            self.take_files([folder])
+        self.take_files(dropped_files(event))
 
     def take_files(self, paths: list[str]) -> None:
         """They take the place of a layer, and are never added to it."""
         if not paths:
             return
-        QgsSettings().setValue(LAST_FOLDER, str(Path(paths[0]).parent))
         self.imagery.choose(None)
         self._set_imagery(paths)
 
@@ -232,7 +213,7 @@ class SearchPage(Page):
         if self.only_view.isChecked() and "forecast" in entry:
             sentences.append(tr("That is for all of it. Only the part that the map shows will be searched."))
         if not any(other.get("suits", True) for other in self._entries.values()):
-            sentences.append(tr("⚠ No model in the library was made for imagery like this. Train or add one."))
+            sentences.append(tr("⚠ No model in the library was made for imagery like this. Make one in the Teach tab."))
         elif not entry.get("suits", True):
             sentences.append(tr("⚠ This model was not made for imagery like this."))
         return "\n".join(filter(None, sentences))
@@ -254,11 +235,8 @@ class SearchPage(Page):
             "REFERENCE": self.chart.layer(),
             "EARLIER": self.earlier.layer(),
             "ACCURACY": self.accuracy.value() or None,
+            **input_parameters(self._files),
         }
-        if len(self._files) == 1:
-            parameters["INPUT_FOLDER" if Path(self._files[0]).is_dir() else "INPUT"] = self._files[0]
-        elif self._files:
-            parameters["INPUT_MORE"] = self._files
         return {name: given for name, given in parameters.items() if given is not None}
 
     def _output_for(self, key: str) -> Path:

@@ -56,6 +56,7 @@ class _Step:
     values: dict[int, dict[str, Any]] = field(default_factory=dict)
     geometries: dict[int, QgsGeometry] = field(default_factory=dict)
     was_added: bool = False
+    removed: QgsFeature | None = None
 
 
 class Decisions:
@@ -92,6 +93,13 @@ class Decisions:
         """Those that the file still holds under the same feature id, which another program may have given away."""
         rows = self._rows(list(names))
         return {key: row for key, row in rows.items() if Candidate.of(row).name == names[key]}
+
+    def _rows_to_change(self, names: dict[int, str]) -> dict[int, QgsFeature]:
+        rows = self._unchanged_rows(names)
+        if len(rows) < len(names):
+            self.layer.reload()
+            raise NotSaved(tr("The decision was NOT saved: another program has changed the result. Look again."))
+        return rows
 
     @contextmanager
     def _writing(self) -> Iterator[Any]:
@@ -133,10 +141,7 @@ class Decisions:
     def change(self, candidates: list[Candidate], values: dict[str, Any], geometry: QgsGeometry | None = None) -> None:
         """Give them all these values, and this outline if there is one, as one step to undo."""
         names = {candidate.id: candidate.name for candidate in candidates}
-        rows = self._unchanged_rows(names)
-        if len(rows) < len(names):
-            self.layer.reload()
-            raise NotSaved(tr("The decision was NOT saved: another program has changed the result. Look again."))
+        rows = self._rows_to_change(names)
         reshaped = list(rows) if geometry is not None and not geometry.isNull() else []
         before = {key: {name: value(row, name) for name in values} for key, row in rows.items()}
         step = _Step(names, before, {key: rows[key].geometry() for key in reshaped})
@@ -159,12 +164,23 @@ class Decisions:
             for field_name, held in {**values, "name": name, "status": "confirmed"}.items():
                 if (column := self.layer.fields().lookupField(field_name)) >= 0:
                     feature.setAttribute(column, held)
-            succeeded, added = provider.addFeatures(QgsVectorLayerUtils.makeFeatureCompatible(feature, self.layer))
-            self._check(succeeded and bool(added))
-        candidate = Candidate.of(added[0])
-        self.by_id[candidate.id] = candidate
+            candidate = self._insert(provider, feature)
         self._steps.append(_Step({candidate.id: candidate.name}, was_added=True))
         return candidate
+
+    def _insert(self, provider: Any, feature: QgsFeature) -> Candidate:
+        succeeded, added = provider.addFeatures(QgsVectorLayerUtils.makeFeatureCompatible(feature, self.layer))
+        self._check(succeeded and bool(added))
+        candidate = Candidate.of(added[0])
+        self.by_id[candidate.id] = candidate
+        return candidate
+
+    def remove(self, candidate: Candidate) -> None:
+        row = self._rows_to_change({candidate.id: candidate.name})[candidate.id]
+        with self._writing() as provider:
+            self._check(provider.deleteFeatures([candidate.id]))
+        del self.by_id[candidate.id]
+        self._steps.append(_Step({}, removed=row))
 
     def can_undo(self) -> bool:
         return bool(self._steps)
@@ -173,7 +189,10 @@ class Decisions:
         """Returns the candidates that it changed back."""
         step = self._steps[-1]
         ids = list(self._unchanged_rows(step.names))
-        if ids and step.was_added:
+        if step.removed is not None:
+            with self._writing() as provider:
+                ids = [self._insert(provider, step.removed).id]
+        elif ids and step.was_added:
             with self._writing() as provider:
                 self._check(provider.deleteFeatures(ids))
             self.by_id.pop(ids[0], None)

@@ -31,6 +31,7 @@ class Filters(QWidget):
             "status": tr("By status"),
         }
         self.order.offer([(title, key) for key, title in orders.items()])
+        self._ranks: dict[int, int] = {}  # by feature id, of the order by likeness
         self.slider = QSlider(Qt.Orientation.Horizontal)
         self.slider.setRange(0, 100)
         self.slider.setToolTip(tr("Lowest confidence"))
@@ -53,11 +54,26 @@ class Filters(QWidget):
         """A filter that was meant for one result must not hide the candidates of the next."""
         self.blockSignals(True)
         self.label.setCurrentIndex(0)
+        self._forget_likeness()
         self.slider.setValue(0)
         self.only_new.setChecked(False)
         for box in self.statuses.boxes.values():
             box.setChecked(True)
         self.blockSignals(False)
+
+    def _forget_likeness(self) -> None:
+        if self.order.currentData() == "likeness":
+            self.order.setCurrentIndex(0)
+        self.order.removeItem(self.order.findData("likeness"))
+
+    def order_by_likeness(self, title: str, ranks: dict[int, int]) -> None:
+        self.blockSignals(True)
+        self._forget_likeness()
+        self._ranks = ranks
+        self.order.addItem(title, "likeness")
+        self.order.setCurrentIndex(self.order.count() - 1)
+        self.blockSignals(False)
+        self.changed.emit()
 
     def describe(self, candidates: list[Candidate]) -> None:
         """Offer their classes, and count their statuses."""
@@ -78,4 +94,6 @@ class Filters(QWidget):
         shown.sort(key=_confidence, reverse=order != "weakest")
         if order in ("label", "status"):
             shown.sort(key=lambda candidate: getattr(candidate, order))
+        elif order == "likeness":
+            shown.sort(key=lambda candidate: self._ranks.get(candidate.id, len(self._ranks)))
         return shown

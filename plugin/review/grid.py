@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.PyQt.QtCore import QAbstractTableModel, QItemSelectionModel, QModelIndex, QRect, Qt
+from qgis.PyQt.QtCore import QAbstractTableModel, QItemSelection, QItemSelectionModel, QModelIndex, QRect, Qt
 from qgis.PyQt.QtGui import QColor, QPainter, QPalette
 from qgis.PyQt.QtWidgets import QAbstractItemView, QHeaderView, QStyle, QStyledItemDelegate, QTableView
 
@@ -74,6 +74,7 @@ class Grid(QTableView):
         super().__init__()
         self.cells = Cells()
         self.chips: Chips | None = None
+        self._anchor = 0  # the place from which Shift selects
         self.setModel(self.cells)
         self.setItemDelegate(_Cell(self))
         self.setShowGrid(False)
@@ -95,7 +96,22 @@ class Grid(QTableView):
 
     def go_to(self, place: int) -> None:
         index = self.cells.index(*divmod(max(0, min(place, len(self.cells.candidates) - 1)), self.cells.columns))
+        self._anchor = self.cells.place(index)
         self.selectionModel().setCurrentIndex(index, QItemSelectionModel.SelectionFlag.ClearAndSelect)
+
+    def setSelection(self, stroke: QRect, command: Any) -> None:
+        """Shift and a drag select in reading order, where a table would select a rectangle."""
+        if not (end := self.indexAt(stroke.bottomRight())).isValid():
+            return
+        if not command & QItemSelectionModel.SelectionFlag.Current:
+            self._anchor = self.cells.place(end)
+        (first, last), columns = sorted((self._anchor, self.cells.place(end))), self.cells.columns
+        selection = QItemSelection()
+        for column in range(columns):
+            top, bottom = -((column - first) // columns), (last - column) // columns
+            if top <= bottom:
+                selection.select(self.cells.index(top, column), self.cells.index(bottom, column))
+        self.selectionModel().select(selection, command)
 
     def advance(self) -> None:
         """To the next candidate that is undecided, or else just to the next."""

@@ -28,13 +28,14 @@ from .decisions import Candidate, Decisions
 SURROUNDINGS = 8  # the map's side, in sizes of the object
 
 
-def _show_imagery(decisions: Decisions, source: str | None) -> None:
+def _show_imagery(decisions: Decisions, source: str | None) -> QgsRasterLayer | None:
+    """Returns the project's layer that now shows it."""
     layer, raster = decisions.layer, decisions.imagery.raster(source)
     if raster is None or (path := file_of(raster)) is None:
-        return
+        return None
     is_plain = is_plain_image(raster)
     if is_plain and is_on_earth(layer):
-        return  # a drone's photo has its place only in its tags, so QGIS cannot draw it under its candidates
+        return None  # a drone's photo has its place only in its tags, so QGIS cannot draw it under its candidates
     nodes = QgsProject.instance().layerTreeRoot().findLayers()
     shown = next((node.layer() for node in nodes if node.layer() and file_of(node.layer()) == path), None)
     if shown is None:
@@ -46,6 +47,14 @@ def _show_imagery(decisions: Decisions, source: str | None) -> None:
         elif is_plain and isinstance(node.layer(), QgsRasterLayer) and is_plain_image(node.layer()):
             node.setItemVisibilityChecked(False)  # plain images all lie in one place
     runs.name_source_on_show(layer, source if is_plain else None)
+    return shown
+
+
+def show_whole_image(iface: QgisInterface, decisions: Decisions, source: str) -> None:
+    if (shown := _show_imagery(decisions, source)) is not None:
+        canvas = iface.mapCanvas()
+        canvas.setExtent(canvas.mapSettings().layerExtentToOutputExtent(shown, shown.extent()))
+        canvas.refresh()
 
 
 def show_on_map(iface: QgisInterface, decisions: Decisions, candidate: Candidate) -> None:
@@ -105,8 +114,14 @@ def new_row(decisions: Decisions, box: QgsGeometry, source: str | None) -> tuple
     feature.setGeometry(box)
     if layer.fields().lookupField("source") >= 0:
         feature["source"] = source
-    fields = decisions.imagery.view(feature).fields_for_geometry(box)
-    fields["source"] = source
+    return with_source(decisions, box, decisions.imagery.view(feature).fields_for_geometry(box), source)
+
+
+def with_source(
+    decisions: Decisions, box: QgsGeometry, measures: dict[str, Any], source: str | None
+) -> tuple[QgsGeometry, dict[str, Any]]:
+    """The same, for a box that is measured already."""
+    layer, fields = decisions.layer, {**measures, "source": source}
     if is_on_earth(layer):
         fields["pos_err_m"] = decisions.imagery.record.accuracy_m(source)
     return (box.centroid() if layer.geometryType() == Qgis.GeometryType.Point else box), fields

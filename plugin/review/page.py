@@ -2,10 +2,6 @@
 
 from __future__ import annotations
 
-import math
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Callable
@@ -19,8 +15,6 @@ from qgis.PyQt.QtWidgets import (
     QGridLayout,
     QInputDialog,
     QLineEdit,
-    QMenu,
-    QPushButton,
     QSplitter,
     QTabBar,
     QVBoxLayout,
@@ -30,17 +24,17 @@ from qgis.PyQt.QtWidgets import (
 from .. import keeping, runs, tasks
 from ..layers import holds_candidates, value
 from ..resources import tr
-from ..widgets import LayerChooser, button, paragraph
+from ..widgets import LayerChooser, button, keys, menu_button, paragraph
 from ..workspace import Page, Workspace
 from . import facts, mapping
 from .chips import Chips
-from .decisions import Candidate, Decisions, NotSaved
+from .decisions import Candidate, Decisions
 from .filters import Filters
 from .grid import Grid
+from .likeness import Likeness
 from .preview import Preview
 from .views import passes_of
 
-IN_USE_S = 30
 BUTTON_KEYS = "CRUZM"  # the other commands are in a menu
 
 
@@ -62,6 +56,7 @@ class ReviewPage(Page):
         super().__init__(workspace, tr("Review"))
         self.chooser = LayerChooser(_can_be_reviewed, tr("Choose a result"))
         self.filters = Filters()
+        self.likeness = Likeness()
         self.grid = Grid()
         self.preview = Preview()
         self.passes = QTabBar()
@@ -70,7 +65,6 @@ class ReviewPage(Page):
         self.note.setPlaceholderText(tr("Note (N)"))
         self.drawing = QgsMapToolExtent(self.iface.mapCanvas())
         self.commands = self._make_commands()
-        self._last_decision_s = -math.inf
         self._reload_soon = QTimer(self)  # QGIS is still at work on the layer when it announces a change
         self._reload_soon.setSingleShot(True)
         self._lay_out()
@@ -88,6 +82,7 @@ class ReviewPage(Page):
             "U": (tr("Unsure"), partial(self._decide, "status", "unsure")),
             "Z": (tr("Undo"), self._undo),
             "M": (tr("Show on map"), self._show_on_map),
+            "K": (tr("Sort by likeness"), self._sort_by_likeness),
             "L": (tr("Change the class…"), self._relabel),
             "N": (tr("Write a note"), self.note.setFocus),
             "A": (tr("Add a box on the map"), lambda: self.iface.mapCanvas().setMapTool(self.drawing)),
@@ -95,22 +90,13 @@ class ReviewPage(Page):
             "E": (tr("Explain"), self._explain),
             "T": (tr("Train on my review…"), self._train),
         }
-        actions = {}
-        for key, (title, command) in commands.items():
-            actions[key] = action = QAction(title, self)
-            action.setShortcut(key)
-            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
-            action.triggered.connect(lambda _=False, command=command: command())
-            self.addAction(action)
-        return actions
+        return keys(self, commands)
 
     def _buttons(self) -> QGridLayout:
         self.buttons = {
             key: button(f"{self.commands[key].text()} ({key})", self.commands[key].trigger) for key in BUTTON_KEYS
         }
-        more = QPushButton(tr("More"))
-        more.setMenu(QMenu(more))
-        more.menu().addActions([action for key, action in self.commands.items() if key not in BUTTON_KEYS])
+        more = menu_button(tr("More"), [action for key, action in self.commands.items() if key not in BUTTON_KEYS])
         layout = QGridLayout()
         for place, widget in enumerate([*self.buttons.values(), more]):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -135,13 +121,14 @@ class ReviewPage(Page):
         splitter.addWidget(self.grid)
         splitter.setStretchFactor(0, 1)
         splitter.setStretchFactor(1, 1)
-        splitter.setSizes([300, 130])
+        splitter.setSizes([300, 215])
         layout = QVBoxLayout(self)
         layout.setContentsMargins(6, 6, 6, 6)
         layout.setSpacing(4)
         layout.addWidget(self.chooser)
         layout.addWidget(self.filters)
         layout.addWidget(splitter, 1)
+        layout.addWidget(self.likeness)
         layout.addWidget(self.note)
         layout.addLayout(self._buttons())
 
@@ -156,11 +143,12 @@ class ReviewPage(Page):
         self.note.returnPressed.connect(self.grid.setFocus)
         self.drawing.extentChanged.connect(self._add)
         self._reload_soon.timeout.connect(self._reload)
+        self.likeness.ranked.connect(self.filters.order_by_likeness)
+        self.likeness.failed.connect(lambda error: tasks.tell(self.iface, error, Qgis.MessageLevel.Critical))
         self.workspace.candidate_wanted.connect(self._go_to)
-
-    def is_in_use(self) -> bool:
-        """Whether the user has just made a decision, and so may be about to make the next."""
-        return self.isVisible() and time.monotonic() - self._last_decision_s < IN_USE_S
+        self.workspace.result_wanted.connect(self.chooser.choose)
+        self.workspace.undecided_wanted.connect(self._go_to_undecided)
+        self.workspace.edited.connect(self._take_edits)
 
     def close_down(self) -> None:
         self._open(None)
@@ -172,8 +160,9 @@ class ReviewPage(Page):
             for signal in _change_signals(self.decisions.layer):
                 signal.disconnect(self._note_change)
         self.workspace.decisions = self.workspace.current_id = None
-        self._last_decision_s = -math.inf
+        self.rest()
         self.iface.mapCanvas().unsetMapTool(self.drawing)
+        self.likeness.cancel()
         self.filters.reset()
         if layer is not None:
             if keeping.is_temporary(layer) and holds_candidates(layer):
@@ -184,7 +173,7 @@ class ReviewPage(Page):
         self._start_afresh(None)
 
     def _keep(self, layer: QgsVectorLayer) -> None:
-        with self._saving():
+        with self.workspace.saving():
             text = tr("A temporary result is now kept in {path}").format(path=keeping.keep(layer))
             tasks.tell(self.iface, text)
 
@@ -279,25 +268,33 @@ class ReviewPage(Page):
             self.grid.chips.forget(feature_id)
         self._refill(candidate)
 
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
-        try:
-            yield
-        except (NotSaved, OSError) as error:
-            tasks.tell(self.iface, str(error), Qgis.MessageLevel.Critical)
+    def _take_edits(self, candidates: list[Candidate]) -> None:
+        for candidate in candidates if self.grid.chips is not None else ():
+            self.grid.chips.forget(candidate.id)
+        self._refill(next(iter(candidates), None))
+
+    def _go_to_undecided(self, layer: QgsMapLayer) -> None:
+        if self.decisions is not None and self.decisions.layer is layer and not self.is_in_use():
+            self.filters.reset()
+            self._reload()
+            self._refill(next((one for one in self.grid.cells.candidates if one.status == "new"), None))
+
+    def _sort_by_likeness(self) -> None:
+        if self.decisions and self.likeness.run is None and (chosen := self.grid.selected()):
+            self.likeness.compare(self.decisions, chosen)
 
     def _decide(self, field: str, decision: str) -> None:
-        with self._saving():
+        with self.workspace.saving():
             if self.decisions and (selected := self.grid.selected()):
-                self._last_decision_s = time.monotonic()
+                self.note_decision()
                 self.decisions.change(selected, {field: decision})
                 self.grid.advance()
                 self._show_counts()
 
     def _save_note(self, text: str) -> None:
-        with self._saving():
+        with self.workspace.saving():
             if self.decisions and self.grid.current:
-                self._last_decision_s = time.monotonic()
+                self.note_decision()
                 self.decisions.change([self.grid.current], {"note": text or None})
                 self._show_counts()
 
@@ -305,7 +302,7 @@ class ReviewPage(Page):
         view, current = self.preview.view, self.grid.current
         if self.decisions is None or view is None or current is None or self.grid.chips is None:
             return
-        with self._saving():
+        with self.workspace.saving():
             self.decisions.change([current], view.fields_for(outline), view.to_layer(outline))
         self.grid.chips.forget(current.id)
         self._show_current(stay=True)
@@ -323,12 +320,9 @@ class ReviewPage(Page):
             self._decide("label", label)
 
     def _undo(self) -> None:
-        with self._saving():
+        with self.workspace.saving():
             if self.decisions and self.decisions.can_undo() and self.grid.chips:
-                changed = self.decisions.undo()
-                for candidate in changed:
-                    self.grid.chips.forget(candidate.id)
-                self._refill(next(iter(changed), None))
+                self._take_edits(self.decisions.undo())
 
     def _show_on_map(self) -> None:
         if self.decisions and self.grid.current:
@@ -347,7 +341,7 @@ class ReviewPage(Page):
         label = labels[0] if len(labels) == 1 else self._ask_label()
         if label and self.decisions is decisions:
             geometry, fields = mapping.drawn_row(self.iface, decisions, box)
-            with self._saving():
+            with self.workspace.saving():
                 self._go_to(decisions.add(geometry, {**fields, "label": label}).id)
         self.grid.setFocus()
 

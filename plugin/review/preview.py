@@ -84,7 +84,8 @@ class Preview(QWidget):
 
     def _in_view(self, event: Any) -> QPointF:
         extent, scale = self._extent(), self._unit_px()
-        return QPointF(extent.xMinimum() + event.pos().x() / scale, extent.yMaximum() - event.pos().y() / scale)
+        at = event.position() if hasattr(event, "position") else event.pos()  # Qt 5's mouse events lack the first
+        return QPointF(extent.xMinimum() + at.x() / scale, extent.yMaximum() - at.y() / scale)
 
     def _stop(self) -> None:
         self._render_soon.stop()
@@ -200,9 +201,12 @@ class Preview(QWidget):
             for arm in (QPointF(5, 0), QPointF(0, 5)):
                 painter.drawLine(mark - arm, mark + arm)
 
+    def _box_colour(self) -> QColor:
+        return OUTLINE
+
     def _paint_box(self, painter: QPainter, frame: Frame, has_grips: bool) -> None:
         screen = self.to_screen()
-        painter.setPen(QPen(OUTLINE, 1.5))
+        painter.setPen(QPen(self._box_colour(), 1.5))
         if not frame.width:
             painter.drawEllipse(screen.map(frame.centre), GRIP_PX, GRIP_PX)
             return

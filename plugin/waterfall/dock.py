@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +15,7 @@ from .. import tasks
 from ..layers import number_in, open_raster, value
 from ..resources import tr
 from ..review import mapping
-from ..review.decisions import Decisions, NotSaved
+from ..review.decisions import Decisions
 from ..review.ground import reprojected, wgs84
 from ..review.preview import UNCERTAINTY
 from ..review.views import passes_of
@@ -330,17 +329,10 @@ class WaterfallDock(QgsDockWidget):
             self.store_button.setText(tr("Store in {name}").format(name=self.strip.marks[self.strip.current_id].name))
             self.store_button.show()
 
-    @contextmanager
-    def _saving(self) -> Iterator[None]:
-        try:
-            yield
-        except NotSaved as error:
-            tasks.tell(self.workspace.iface, str(error), Qgis.MessageLevel.Critical)
-
     def _store_measure(self) -> None:
         decisions = self.workspace.decisions
         if decisions is not None and (candidate := decisions.by_id.get(self.strip.current_id or -1)) is not None:
-            with self._saving():
+            with self.workspace.saving():
                 decisions.change([candidate], self._measured)
                 self.workspace.candidate_wanted.emit(candidate.id)
         self._forget_measure()
@@ -356,6 +348,6 @@ class WaterfallDock(QgsDockWidget):
             return
         geometry, fields = mapping.new_row(decisions, box, self.lines.currentData())
         centre = Pixel((start.column + end.column) / 2, (start.row + end.row) / 2)
-        with self._saving():
+        with self.workspace.saving():
             added = decisions.add(geometry, {**fields, **line.fields(centre), "label": decisions.usual_label()})
             self.workspace.candidate_wanted.emit(added.id)

@@ -95,7 +95,7 @@ def photos(demo):
 
 
 def test_five_clicks_lead_to_the_review(packaged, demo, photos):
-    play(packaged, ["paths.orthophoto", "paths.photos"], raster=demo / "lake.tif", photos=photos)
+    play(packaged, ["paths.orthophoto", "paths.photos", "paths.examples"], raster=demo / "lake.tif", photos=photos)
 
 
 def test_five_clicks_lead_from_a_sonar_card_to_the_review(packaged, data):

@@ -71,11 +71,12 @@ def page(name):
     return next(page for kind, page in plugin().dock.pages.items() if kind.__name__ == f"{name}Page")
 
 
-def press(keys):
-    """On the review's grid, in the main window, where QGIS's own shortcuts compete for them."""
+def press(keys, widget=None):
+    """On that widget or the review's grid, in the main window, where QGIS's own shortcuts compete for them."""
     iface.mainWindow().activateWindow()
-    page("Review").grid.setFocus()
-    yield page("Review").grid.hasFocus
+    widget = widget or page("Review").grid
+    widget.setFocus()
+    yield widget.hasFocus
     for key in keys:
         QTest.keyClick(QApplication.focusWidget(), key)
         yield

@@ -98,6 +98,14 @@ class Monkey:
             hands.drag(viewport, self._point_in(viewport), self._point_in(viewport))
             waterfall.strip.zoom_by(self._draws.choice([0.5, 2]))
 
+    def teach(self):
+        self._review()
+        page = hands.page("Teach")
+        hands.plugin().dock.tabs.setCurrentWidget(page)
+        page.label.setEditText(self._draws.choice(["disc", "crab's <claw>"]))
+        hands.drag(page.sheet, self._point_in(page.sheet), self._point_in(page.sheet))
+        self._draws.choice(list(page.commands.values())).trigger()
+
     def switch_tab(self):
         self._review()
         tabs = hands.plugin().dock.tabs
@@ -162,7 +170,7 @@ WEIGHTS = {
     "filter": 3, "drag_the_box": 10, "draw_a_box": 5, "edit_with_qgis": 4, "use_the_waterfall": 5, "switch_tab": 2,
     "close_a_dock": 3, "search": 8, "explain": 0.5, "run_from_the_toolbox_and_close": 0.5, "remove_a_layer": 4,
     "remove_a_group": 1, "save_and_open_the_project": 1, "clear_the_project": 0.5, "reload_the_plugin": 1,
-    "collect_garbage": 5, "wait_for_the_engine": 1.5,
+    "collect_garbage": 5, "wait_for_the_engine": 1.5, "teach": 15,
 }  # fmt: skip
 
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 
 import hands
-from qgis.PyQt.QtCore import QPointF, QTimer
+from qgis.PyQt.QtCore import QPointF, Qt, QTimer
 from qgis.utils import iface
 
 
@@ -67,3 +67,20 @@ def photos(facts):
     yield from search(facts["photos"], "photos", "bottom-disc")
     yield from hands.press("mcm")
     yield from hands.screenshot("photos-review")
+
+
+def examples(facts):
+    """The keys of the Teach tab get past those of QGIS."""
+    hands.plugin().open_teaching()
+    page = hands.page("Teach")
+    yield from hands.screenshot("teach-empty")
+    page.start_on_files([facts["photos"]])
+    yield lambda: page.sheet.picture is not None
+    page.label.setEditText("disc")
+    for shift in (0, 60, 120):
+        hands.drag(page.sheet, QPointF(150 + shift, 100), QPointF(180 + shift, 130))
+        yield
+    yield from hands.press([Qt.Key.Key_Delete, "d", Qt.Key.Key_Left, "f"], page.sheet)
+    assert len(page.decisions.candidates) == 2 and page.done.isChecked() and page.images.currentIndex() == 0
+    yield from hands.screenshot("teach")
+    assert iface.mainWindow().width() <= 1366 and iface.mainWindow().height() <= 705
