@@ -69,11 +69,12 @@ class Review:
 
 
 def _corners(candidates: Layer, row: int, sources: Sources) -> Array | None:
-    """Those of a slanted box. An upright one says nothing of its object's direction."""
+    """Those of a slanted box. One that is upright, on the map or in its picture, tells no direction."""
     geometry = candidates.geometry[row : row + 1]
     if geometry[0] is None or not any_slanted(geometry) or not (found := sources.outline(candidates, row)):
         return None
-    return np.asarray(quadrilaterals(np.array([found[1]]))[0])
+    in_pixels = np.array([found[1]])
+    return np.asarray(quadrilaterals(in_pixels)[0]) if any_slanted(in_pixels) else None
 
 
 def read_review(candidates: Layer, sources: Sources, done: Collection[str]) -> Review:

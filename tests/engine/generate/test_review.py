@@ -3,8 +3,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 import shapely
+from affine import Affine
 from analyst import edit
-from kit import detect, on_map, painted, write_raster
+from kit import TRANSFORM, detect, on_map, painted, write_raster
 
 from bathyscope.datasets.sample import Sample
 from bathyscope.generate.pieces import labelled_pieces
@@ -28,6 +29,15 @@ def test_a_review_holds_each_box_and_class_as_the_analyst_left_it():
     assert np.isnan(sample.corners[0]).all() and shapely.Polygon(sample.corners[1]).area == pytest.approx(400)
     assert (sample.rejected, sample.ignored.tolist()) == (((110, 10, 130, 30),), [[160, 10, 180, 30]])
     assert review.without(review.decisions[:2]).as_dataset().samples[0].names == []
+
+
+def test_a_box_that_is_upright_in_a_picture_that_lies_turned_on_the_map_is_no_oriented_label():
+    detect(write_raster("a.tif", painted((300, 100), [(10, 10, 60, 30)]), transform=TRANSFORM @ Affine.rotation(30)))
+    edit("out.gpkg", 1, status="confirmed")
+    result = read_result("out.gpkg")
+    with Sources(source_paths(result.record, "out.gpkg"), result.record) as sources:
+        (sample,) = read_review(result.candidates, sources, done=()).as_dataset().samples
+    assert sample.boxes[0] == pytest.approx((10, 10, 60, 30), abs=0.01) and np.isnan(sample.corners[0]).all()
 
 
 @pytest.mark.parametrize("bands, channels", [(None, 3), ("5,1,3", 3), ("4", 1), ("2,3,1", 1), ("2", 3)])
