@@ -87,7 +87,7 @@ def test_it_installs_outside_the_checkout_with_only_the_libraries_that_it_names(
         pytest.skip("this is not a clone")
     run(*uv, "venv", "--python", sys.executable, "outside")
     run(*uv, "pip", "install", "--python", "outside", "--constraint", ROOT / "requirements" / "pins.txt", wanted)
-    write_raster("lake.tif", lake_with_discs((512, 512), 4, seed=0)[0], transform=TRANSFORM * Affine.scale(0.5))
+    write_raster("lake.tif", lake_with_discs((512, 512), 4, seed=0)[0], transform=TRANSFORM @ Affine.scale(0.5))
     printed = run("outside/bin/bathyscope", "detect", "lake.tif", "--model", "bottom-disc", "--output", "found.gpkg")
     assert printed.startswith("4 candidates")
 

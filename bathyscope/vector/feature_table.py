@@ -1,4 +1,7 @@
-"""Read and change the rows of one layer of a GeoPackage, inside a transaction."""
+"""Read and change the rows of one layer of a GeoPackage, inside a transaction.
+
+SQL cannot bind a name, so names pass through `quoted` into the statements that are marked nosec. Values are bound.
+"""
 
 import re
 import sqlite3
@@ -52,7 +55,7 @@ class FeatureTable:
         fields = self._fields()
         values = [f"nullif({quoted(name)}, {default or 'NULL'})" for name, _, default in fields]
         selected = ", ".join([quoted(self._key), quoted(self._geometry), *values])
-        rows = self._database.execute(f"SELECT {selected} FROM {self._table} ORDER BY 1").fetchall()
+        rows = self._database.execute(f"SELECT {selected} FROM {self._table} ORDER BY 1").fetchall()  # nosec B608
         ids, blobs, *columns = ([row[index] for row in rows] for index in range(len(fields) + 2))
         self.ids = ids
         try:
@@ -80,17 +83,17 @@ class FeatureTable:
         self.geometry_type, self._srs_id = kind, adopt_srs(self._database, self._name.lower())
         values = {"kind": kind, "srs": self._srs_id, "name": self._name}
         for table, more in (("gpkg_contents", ""), ("gpkg_geometry_columns", ", geometry_type_name = :kind")):
-            self._database.execute(f"UPDATE main.{table} SET srs_id = :srs{more} WHERE table_name = :name", values)
+            self._database.execute(f"UPDATE main.{table} SET srs_id = :srs{more} WHERE table_name = :name", values)  # nosec B608
 
     def _declare_geometry(self, kind: str) -> None:
         """SQLite cannot change a column's type, so the table is made again, with its rows, indexes and triggers."""
         run, highest_id = self._database.execute, self.highest_id()
         query = "SELECT sql FROM main.sqlite_master WHERE tbl_name = ? AND sql NOT NULL ORDER BY type != 'table'"
         create, *others = (sql for (sql,) in run(query, (self._name,)).fetchall())
-        run(f"CREATE TEMP TABLE held AS SELECT * FROM {self._table}")
+        run(f"CREATE TEMP TABLE held AS SELECT * FROM {self._table}")  # nosec B608
         run(f"DROP TABLE {self._table}")
         run(re.sub(rf"(\b{re.escape(self._geometry)}\W?\s+)\w+", rf"\g<1>{kind}", create, count=1))
-        run(f"INSERT INTO {self._table} SELECT * FROM temp.held")
+        run(f"INSERT INTO {self._table} SELECT * FROM temp.held")  # nosec B608
         if "AUTOINCREMENT" in create.upper():
             run("DELETE FROM main.sqlite_sequence WHERE name = ?", (self._name,))
             run("INSERT INTO main.sqlite_sequence VALUES (?, ?)", (self._name, highest_id))
@@ -131,13 +134,14 @@ class FeatureTable:
         rows = objects(list(zip(*columns, strict=True)))
         gone = set(np.compress(~changes.kept, self.ids).tolist()) - set(ids)
         listed = ", ".join(names)
-        self._database.executemany(f"DELETE FROM {self._table} WHERE {key} = ?", [(fid,) for fid in sorted(gone)])
+        self._database.executemany(f"DELETE FROM {self._table} WHERE {key} = ?", [(fid,) for fid in sorted(gone)])  # nosec B608
         self._database.executemany(
-            f"UPDATE {self._table} SET ({listed}) = ({marks}) WHERE {key} = {id_mark} AND ({listed}) IS NOT ({marks})",
+            f"UPDATE {self._table} SET ({listed}) = ({marks}) WHERE {key} = {id_mark} AND ({listed}) IS NOT ({marks})",  # nosec B608
             rows[~is_added],
         )
         self._database.executemany(
-            f"INSERT INTO {self._table} ({listed}, {key}) VALUES ({marks}, {id_mark})", rows[is_added]
+            f"INSERT INTO {self._table} ({listed}, {key}) VALUES ({marks}, {id_mark})",
+            rows[is_added],  # nosec B608
         )
         return list(ids)
 

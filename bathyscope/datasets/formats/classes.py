@@ -19,7 +19,8 @@ class ClassList:
 
 def _from_yaml(file: Path) -> ClassList | None:
     try:
-        stored = yaml.load(read_text(file), yaml.BaseLoader)  # all is text, so a class may be called "no" or "007"
+        # This loader builds nothing but text, so it is safe, and a class may be called "no" or "007".
+        stored = yaml.load(read_text(file), yaml.BaseLoader)  # nosec B506
     except yaml.YAMLError as error:
         raise DatasetError(t"Cannot read {file}: it is not valid YAML ({error}).") from error
     if not isinstance(stored, dict) or not (names := stored.get("names")):

@@ -2,7 +2,7 @@
 
 import math
 from pathlib import Path
-from xml.etree.ElementTree import Element
+from xml.etree.ElementTree import Element  # only its type: defusedxml does the reading  # nosec B405
 
 from defusedxml import ElementTree
 

@@ -71,7 +71,7 @@ SAME_LABEL = {
     "detectron2's corners": {"a.json": coco(bbox=list(BOX), bbox_mode=0)},
     "voc": {"Annotations/a.xml": voc()},
     "voc with a part": {"a.xml": voc(f"<part><bndbox><xmin>1</xmin></bndbox></part><bndbox>{SIDES}</bndbox>")},
-    "turned voc": {"a.xml": voc("<robndbox><cx>40</cx><cy>25</cy><w>30</w><h>40</h><angle>1.5707963</angle></robndbox>")},
+    "turned voc": {"a.xml": voc("<robndbox><cx>40</cx><cy>25</cy><w>30</w><h>40</h><angle>1.5708</angle></robndbox>")},
     "csv": {"b.csv": "Survey 3\nImage Path;XMIN;YMIN;XMAX;YMAX;Label\nimages\\a.png;20,0;10;60;40;crab\n;;;;;\n"},
     "species": {"b.csv": "image,xmin,ymin,xmax,ymax,species\na.png,20,10,60,40,crab"},
     "open images": {"b.csv": "ImageID,LabelName,XMin,XMax,YMin,YMax\na,crab,0.2,0.6,0.2,0.8"},

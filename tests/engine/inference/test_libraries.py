@@ -16,9 +16,16 @@ from bathyscope.inference.model import Model
 from bathyscope.inference.runners.base import Runner
 from bathyscope.inference.runners.openvino_cpu import OpenVinoRunner
 from bathyscope.results.fields import pixel_boxes
+from bathyscope.search import tiles
 
 SIDE = 160
 IMAGE = lake_with_discs((SIDE, SIDE), 4, seed=5)[0]
+
+
+@pytest.fixture(autouse=True)
+def every_guess(monkeypatch):
+    """The libraries keep a box for each class that an object may be, where a search keeps only the likeliest."""
+    monkeypatch.setattr(tiles, "SAME_OBJECT_IOU", 1.1)
 
 
 def lively(name):
@@ -58,7 +65,7 @@ def test_ultralytics(name, options):
     for row in range(5):
         same = np.flatnonzero(np.abs(ours["confidence"] - float(boxes.conf[row])) < 2e-5)
         if "obb" in name:
-            outline = shapely.Polygon(boxes.xyxyxyxy[row].numpy() * (1, -1))
+            outline = shapely.Polygon(boxes.xyxyxyxy[row].numpy() * (1, -1)) & shapely.box(0, -SIDE, SIDE, 0)
             assert shapely.area(shapely.symmetric_difference(ours.geometry[same], outline)).min() < 0.01 * outline.area
             continue
         overlap = iou(pixel_boxes(ours)[same], boxes.xyxy[row].numpy().clip(0, SIDE))
