@@ -65,6 +65,11 @@ def file_named_by(source: AnyPath) -> Path:
     return Path(split_at(split_at(source, SELECTION_MARK)[0], LAYER_MARK)[0])
 
 
+def ends_in_gpkg(path: Path) -> bool:
+    """A GeoPackage holds many layers and is changed in place. A file of any other format is replaced."""
+    return path.suffix.lower() == ".gpkg"
+
+
 def with_sidecars(path: Path) -> list[Path]:
     """A file and those beside it whose names differ only in their endings, such as a Shapefile's parts."""
     start = f"{path.stem}."
@@ -128,7 +133,7 @@ def staged_together[P: AnyPath](
     targets = [Path(output).absolute() for output in given]
     # A GeoPackage keeps its other layers, so it alone may be both read and written.
     read = {file_named_by(source).resolve() for source in inputs if source}
-    read = {path for path in read if not _is_updated_in_place(path)}
+    read = {path for path in read if not ends_in_gpkg(path)}
     planned = [*targets, *map(Path, side_files)]
     _refuse_clashes(planned, read)
     with ExitStack() as cleanup:
@@ -141,10 +146,6 @@ def staged_together[P: AnyPath](
         for draft, target in zip(drafts, targets, strict=True):
             with write_errors(target):
                 _move_into_place(draft)
-
-
-def _is_updated_in_place(path: Path) -> bool:
-    return path.suffix.lower() == ".gpkg"
 
 
 def _is_empty_folder(path: Path) -> bool:
@@ -165,7 +166,7 @@ def _refuse_replacing(targets: list[Path], overwrite: bool) -> None:
     for target in filter(os.path.lexists, targets):
         if not overwrite:
             raise OutputError(t"{target} exists. Choose another name, or pass --overwrite.")
-        if os.name == "nt" and target.is_file() and not _is_updated_in_place(target):
+        if os.name == "nt" and target.is_file() and not ends_in_gpkg(target):
             try:
                 target.rename(target)  # Windows refuses this for a file that it would not let us replace
             except PermissionError:

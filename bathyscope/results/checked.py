@@ -1,7 +1,6 @@
 """The images that the analyst has marked as done, which means that every object in them is a candidate."""
 
-from bathyscope.core.files import file_named_by
-from bathyscope.results.store import ends_in_gpkg
+from bathyscope.core.files import ends_in_gpkg, file_named_by
 from bathyscope.vector import geopackage
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from bathyscope.core.conventions import RECORD_KEY
-from bathyscope.core.files import fingerprint
+from bathyscope.core.files import ends_in_gpkg, fingerprint
 from bathyscope.core.messages import get_logger, plural
 from bathyscope.errors import OutputError, TableError
 from bathyscope.results.fields import FIELDS, named
@@ -16,7 +16,6 @@ from bathyscope.results.store import (
     OPTIONAL_LAYERS,
     Stored,
     as_candidates,
-    ends_in_gpkg,
     read_record,
     record_text,
     write_candidates,

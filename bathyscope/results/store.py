@@ -11,7 +11,7 @@ import shapely
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.conventions import LAYER_MARK, RECORD_KEY, SELECTION_MARK
-from bathyscope.core.files import destination, finish_moving, split_at, write_errors
+from bathyscope.core.files import destination, ends_in_gpkg, finish_moving, split_at, write_errors
 from bathyscope.core.geodesy import WGS84, on_earth, project
 from bathyscope.errors import TableError
 from bathyscope.results.edits import following_edits, sealed
@@ -42,10 +42,6 @@ class Stored:
     record: RunRecord = field(default_factory=RunRecord)
     track: Layer | None = None  # the way of the sonar
     gone: Layer | None = None  # what an earlier search found, and this one did not
-
-
-def ends_in_gpkg(path: Path) -> bool:
-    return path.suffix.lower() == ".gpkg"
 
 
 def layer_file(result: Path, name: str) -> Path:

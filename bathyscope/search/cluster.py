@@ -25,9 +25,8 @@ log = get_logger(__name__)
 
 BLOCK_PIXELS = 3e7
 WAIT_S = 30
-Block = list[
-    tuple[int, TileSet, list[int]]
-]  # for each set of tiles in it: its number, the chosen tiles, and their numbers
+# For each set of tiles in it: its number, the chosen tiles, and their numbers.
+type Block = list[tuple[int, TileSet, list[int]]]
 type BlockResult = tuple[str, int, list[tuple[Key, Outcome]]]  # its way, its rechecks, and its outcomes
 
 
@@ -84,22 +83,17 @@ def _search_block(order: WorkerOrder, block: Block, runner_check: RunnerCheck) -
 
 
 def _blocks(tile_sets: list[TileSet], done: Container[Key]) -> Iterator[Block]:
-    block, pixels = Block(), 0.0
+    block: Block = []
+    pixels = 0.0
     for number, tile_set in enumerate(tile_sets):
         left = [index for index in range(len(tile_set.tiles)) if (number, index) not in done]
         at_once = max(1, int(BLOCK_PIXELS * len(tile_set.tiles) / max(tile_set.pixels, 1)))
         for first in range(0, max(1, len(left)), at_once):
             rows = left[first : first + at_once]
-            block.append(
-                (
-                    number,
-                    replace(
-                        tile_set, path=tile_set.path.absolute(), tiles=tile_set.tiles[rows], cores=tile_set.cores[rows]
-                    ),
-                    rows,
-                )
-            )
-            if (pixels := pixels + block[-1][1].pixels) > BLOCK_PIXELS / 2:
+            chosen = replace(tile_set.only(rows), path=tile_set.path.absolute())
+            block.append((number, chosen, rows))
+            pixels += chosen.pixels
+            if pixels > BLOCK_PIXELS / 2:
                 yield block
                 block, pixels = [], 0.0
     if block:

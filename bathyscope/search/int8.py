@@ -1,7 +1,6 @@
 """`--precision int8`: calibrate on a sample of the job's tiles, and say how well the result agrees with float32."""
 
 from contextlib import closing
-from dataclasses import replace
 
 import numpy as np
 
@@ -31,8 +30,7 @@ def _sample(plans: list[Plan]) -> list[Array]:
         for count in (SAMPLED_TILES, 20 * SAMPLED_TILES):  # a raster may be mostly nodata
             for place in np.unique(((np.arange(count) + 0.5) * ends[-1] / count).astype(int)):
                 number = int(np.searchsorted(ends, place, side="right"))
-                tile_set, row = tile_sets[number], [place - ends[number]]
-                one = replace(tile_set, tiles=tile_set.tiles[row], cores=tile_set.cores[row])
+                one = tile_sets[number].only([place - ends[number]])
                 views += [
                     model_view(tile) for _, tile in reader.tiles(0, one) if isinstance(tile, Tile) and tile.has_data
                 ]

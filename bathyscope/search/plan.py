@@ -49,6 +49,9 @@ class TileSet:
     def pixels(self) -> float:
         return float(areas(self.tiles).sum(dtype=float))
 
+    def only(self, rows: list[int]) -> TileSet:
+        return replace(self, tiles=self.tiles[rows], cores=self.cores[rows])
+
 
 @dataclass(frozen=True)
 class Plan:

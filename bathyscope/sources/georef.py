@@ -33,7 +33,7 @@ type PointMap = Callable[[Array], Array]  # points of shape (n, 2)
 ACCURACY_TAG = "BATHYSCOPE_ACCURACY_M"  # in a raster's metadata: the 95% radius of its position error
 # Cautious 95% radii for imagery that records none. A map of one band is most often sonar, from a towfish or a plotter.
 COLOUR_MAP_M, GREY_MAP_M, RPC_M, COARSE_MAP_PX = 5.0, 10.0, 10.0, 2.0
-RMS_TO_95 = 2.45  # from the error along one axis to the radius
+SIGMA_TO_95 = 2.45  # from the standard error along one axis to the radius
 
 
 @dataclass(frozen=True)
@@ -214,7 +214,7 @@ def _by_rpcs(rpcs: RPC, size: tuple[int, int]) -> Georef:
 
     lowest, highest = rpcs.height_off - abs(rpcs.height_scale), rpcs.height_off + abs(rpcs.height_scale)
     forward, backward = at(0.0 if lowest <= 0 <= highest else rpcs.height_off)
-    stated_m = RMS_TO_95 * math.hypot(max(rpcs.err_bias or 0, 0), max(rpcs.err_rand or 0, 0))
+    stated_m = SIGMA_TO_95 * math.hypot(max(rpcs.err_bias or 0, 0), max(rpcs.err_rand or 0, 0))
     return Georef(
         "RPC",
         size,

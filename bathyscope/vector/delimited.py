@@ -116,10 +116,6 @@ def _find_header(lines: list[str], key_columns: KeyColumns) -> tuple[str, int] |
     return None
 
 
-def has_header(path: Path, key_columns: KeyColumns) -> bool:
-    return _find_header(_lines(path), key_columns) is not None
-
-
 def _swallows_rows(lines: list[str], separator: str, width: int, keys: Sequence[int]) -> bool:
     """Whether the lines of one row are really several rows, joined by a stray quotation mark."""
     try:

@@ -2,6 +2,8 @@
 
 While a connection is open, nothing else in this process may open the file: on POSIX, closing any handle of a file drops
 all of the process's locks on it.
+
+The statements that are marked nosec hold only constants and `quoted` names, which SQL cannot bind.
 """
 
 import html
@@ -16,7 +18,7 @@ from pathlib import Path
 
 import shapely
 
-from bathyscope.core.files import write_errors
+from bathyscope.core.files import ends_in_gpkg, write_errors
 from bathyscope.errors import OutputError, TableError
 
 BUSY_S = 30
@@ -74,7 +76,7 @@ def connect(path: Path) -> sqlite3.Connection:
 
 def recover(path: Path) -> None:
     """Undo a write that was cut off. GDAL opens files read-only, so it cannot, and would call the file damaged."""
-    if path.suffix.lower() == ".gpkg" and Path(f"{path.resolve()}-journal").exists() and path.is_file():
+    if ends_in_gpkg(path) and Path(f"{path.resolve()}-journal").exists() and path.is_file():
         with suppress(sqlite3.Error), closing(connect(path)) as database:
             database.execute("SELECT count(*) FROM sqlite_master")
 
@@ -104,7 +106,7 @@ def transaction(path: Path) -> Iterator[sqlite3.Connection]:
 
 
 def has_table(database: sqlite3.Connection, name: str, schema: str = "main") -> bool:
-    query = f"SELECT 1 FROM {schema}.sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE"
+    query = f"SELECT 1 FROM {schema}.sqlite_master WHERE type = 'table' AND name = ? COLLATE NOCASE"  # nosec B608
     return database.execute(query, (name,)).fetchone() is not None
 
 
@@ -137,7 +139,7 @@ def adopt_srs(database: sqlite3.Connection, layer: str) -> int:
         srs["srs_id"] = max(100_000, *taken) + 1
     names = [row[1] for row in database.execute("PRAGMA main.table_info(gpkg_spatial_ref_sys)")]
     values = [({"definition_12_063": "undefined"} | srs).get(name) for name in names]
-    database.execute(f"INSERT INTO main.gpkg_spatial_ref_sys VALUES ({', '.join('?' * len(names))})", values)
+    database.execute(f"INSERT INTO main.gpkg_spatial_ref_sys VALUES ({', '.join('?' * len(names))})", values)  # nosec B608
     return int(srs["srs_id"])
 
 
@@ -148,7 +150,7 @@ def drop_layer(database: sqlite3.Connection, layer: str) -> None:
         database.execute(f"DROP TABLE IF EXISTS main.{quoted(table)}")
     for table in (*CATALOGUES, "gpkg_data_columns", "gpkg_metadata_reference"):
         if has_table(database, table):
-            database.execute(f"DELETE FROM main.{table} WHERE table_name = ? COLLATE NOCASE", (layer,))
+            database.execute(f"DELETE FROM main.{table} WHERE table_name = ? COLLATE NOCASE", (layer,))  # nosec B608
 
 
 def _copy_layer(database: sqlite3.Connection, layer: str) -> None:
@@ -157,8 +159,8 @@ def _copy_layer(database: sqlite3.Connection, layer: str) -> None:
     srs_id = adopt_srs(database, layer)
     for table in (layer, f"rtree_{layer}_geom"):
         _create_like_draft(database, table)
-        database.execute(f"INSERT INTO main.{quoted(table)} SELECT * FROM draft.{quoted(table)}")
-    database.execute(f"UPDATE main.{quoted(layer)} SET geom = with_srs_id(geom, ?)", (srs_id,))
+        database.execute(f"INSERT INTO main.{quoted(table)} SELECT * FROM draft.{quoted(table)}")  # nosec B608
+    database.execute(f"UPDATE main.{quoted(layer)} SET geom = with_srs_id(geom, ?)", (srs_id,))  # nosec B608
     triggers = "SELECT sql FROM draft.sqlite_master WHERE type = 'trigger' AND tbl_name = ?"
     for (sql,) in database.execute(triggers, (layer,)).fetchall():
         database.execute(sql)
@@ -167,7 +169,7 @@ def _copy_layer(database: sqlite3.Connection, layer: str) -> None:
         names = [row[1] for row in database.execute(f"PRAGMA draft.table_info({table})")]
         values = ", ".join(str(srs_id) if name == "srs_id" else name for name in names)
         database.execute(
-            f"INSERT INTO main.{table} ({', '.join(names)}) SELECT {values} FROM draft.{table} WHERE table_name = ?",
+            f"INSERT INTO main.{table} ({', '.join(names)}) SELECT {values} FROM draft.{table} WHERE table_name = ?",  # nosec B608
             (layer,),
         )
 
@@ -206,9 +208,9 @@ def store_style(database: sqlite3.Connection, layer: str, qml: str) -> None:
     values = {"layer": layer, "name": STYLE_NAME, "qml": qml}
     # QGIS begins the styles that it saves with a DOCTYPE, so one that the user saved under our name stays too.
     ours = "f_table_name = :layer AND styleName = :name"
-    database.execute(f"DELETE FROM main.layer_styles WHERE {ours} AND styleQML NOT LIKE '<!DOCTYPE%'", values)
+    database.execute(f"DELETE FROM main.layer_styles WHERE {ours} AND styleQML NOT LIKE '<!DOCTYPE%'", values)  # nosec B608
     database.execute(
-        "INSERT INTO main.layer_styles "
+        "INSERT INTO main.layer_styles "  # nosec B608
         "(f_table_catalog, f_table_schema, f_table_name, f_geometry_column, styleName, styleQML, useAsDefault) "
         "SELECT '', '', table_name, column_name, :name, :qml, "
         "NOT EXISTS (SELECT 1 FROM main.layer_styles WHERE f_table_name = :layer AND useAsDefault) "

@@ -17,6 +17,7 @@ from bathyscope.core.boxes import Array
 from bathyscope.core.files import write_errors
 from bathyscope.errors import TableError
 from bathyscope.vector.files import readable, write_layer
+from bathyscope.vector.geopackage import quoted
 from bathyscope.vector.layer import Changes, Layer, cells, objects
 
 DTYPES = {str: "object", float: "float64", int: "int32"}
@@ -77,7 +78,7 @@ def _rewrite_typed(path: Path, draft: Path, stored: Layer, changes: Changes, kin
         dtypes = dict(zip(info["fields"].tolist(), map(str, info["dtypes"]), strict=True))
         for name in (name for name, dtype in dtypes.items() if dtype == "int64" and stored[name].dtype.kind == "f"):
             # Beside a NULL, integers are read as floats, which cannot hold the large ones.
-            filled = '"' + name.replace('"', '""') + '" IS NOT NULL'
+            filled = f"{quoted(name)} IS NOT NULL"
             exact[name] = objects(cells(stored[name]))
             exact[name][~np.isnan(stored[name])] = pyogrio.raw.read(plain, columns=[name], where=filled)[3][0].tolist()
     for name, kind in zip(dtypes, info["ogr_types"], strict=True):

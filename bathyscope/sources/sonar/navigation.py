@@ -70,9 +70,8 @@ def navigate(recording: Recording, crs: str | None, mounting: SonarReading) -> t
         places = _places(stretch, layback_m[stretch.pings], pings["heading_deg"][stretch.pings], utm, recording.reach_m)
         places["stretch"] = len(parts)
         places["error_m"] = np.hypot(error_m[stretch.pings], stretch.lost_m)
-        places["position"] += mounting.forward_m * places["ahead"] + mounting.starboard_m * to_starboard(
-            places["ahead"]
-        )
+        ahead = places["ahead"]
+        places["position"] += mounting.forward_m * ahead + mounting.starboard_m * to_starboard(ahead)
         if parts:
             gap_m = lengths(places["position"][0] - parts[-1]["position"][-1])
             places["along_m"] += parts[-1]["along_m"][-1] + np.clip(gap_m, 1.0, LONGEST_BLANK_M)

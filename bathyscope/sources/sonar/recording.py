@@ -12,7 +12,7 @@ from bathyscope.core.messages import get_logger, message
 from bathyscope.errors import ImageryError, LimitError, SettingsError
 from bathyscope.sources.sonar.echoes import Echoes, reach_m, read_echoes
 from bathyscope.sources.sonar.readers import humminbird, jsf, lowrance, xtf
-from bathyscope.sources.sonar.readers.records import ECHO, PORT, STARBOARD
+from bathyscope.sources.sonar.readers.records import ECHO, PORT, STARBOARD, YEAR_1990, YEAR_2100
 from bathyscope.sources.source import SonarReading
 
 log = get_logger(__name__)
@@ -33,7 +33,6 @@ UNREAD_FORMATS = {
 MAX_ECHOES, MAX_SAMPLES, MAX_RANGE_M = 2_000_000, 65_536, 2000.0
 HIGH_KHZ = 600
 FEWEST_PINGS, FEWEST_SAMPLES = 10, 16
-YEAR_1990, YEAR_2100 = 631_152_000, 4_102_444_800
 MEASUREMENTS = ("khz", "sensor_xy", "ship_xy", "heading_deg", "layback_m", "altitude_m", "sensor_depth_m")
 
 

@@ -9,7 +9,17 @@ import numpy as np
 from bathyscope.core.boxes import Array
 from bathyscope.core.messages import joined, message
 from bathyscope.errors import ImageryError
-from bathyscope.sources.sonar.readers.records import ECHO, LOG_BYTES, PORT, STARBOARD, layout, tables, walk
+from bathyscope.sources.sonar.readers.records import (
+    ECHO,
+    LOG_BYTES,
+    PORT,
+    STARBOARD,
+    YEAR_2005,
+    YEAR_2100,
+    layout,
+    tables,
+    walk,
+)
 
 FILE_HEADER_BYTES, SHORTEST_FRAME = 8, 128
 FRAME_BY_FORMAT = {
@@ -28,7 +38,6 @@ SIZE_AT = {2: 28, 3: 8}
 PRIMARY, LEFT, RIGHT, BOTH = 0, 3, 4, 5
 CHANNEL_NAMES = {0: message(t"primary sounder"), 1: message(t"secondary sounder"), 2: message(t"downscan")}
 FOOT_M, POLAR_RADIUS_M = 0.3048, 6_356_752.3142
-YEAR_2005, YEAR_2100 = 1_104_537_600, 4_102_444_800
 
 
 def _find(chunk: bytes, offset: int) -> int:

@@ -14,6 +14,7 @@ log = get_logger(__name__)
 PORT, STARBOARD = 0, 1
 LOG_BYTES, UINT8, UINT16, UINT32, FLOAT32, COMPLEX_INT16 = range(6)  # how samples are stored
 BATCH = 4096
+YEAR_1990, YEAR_2005, YEAR_2100 = 631_152_000, 1_104_537_600, 4_102_444_800  # in Unix time
 SCAN_BYTES, MAX_DAMAGED_PLACES = 2**16, 1000
 
 # What one side heard of one ping. A number that the file does not give is 0.
