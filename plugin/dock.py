@@ -31,6 +31,7 @@ class Dock(QgsDockWidget):
             self.tabs.addTab(page, page.title)
         self.setWidget(self.tabs)
         self.workspace.review_wanted.connect(self._review_unless_in_use)
+        self.workspace.teaching_wanted.connect(self._teach)
 
     def wanted_width(self) -> int:
         return int(WIDTH_IN_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
@@ -45,6 +46,9 @@ class Dock(QgsDockWidget):
         page = self.open_page(ReviewPage)
         page.chooser.choose(likeliest_candidates(layer, page.chooser.layer()))
         page.grid.setFocus()
+
+    def _teach(self, imagery: dict[str, Any], name: str) -> None:
+        self.open_page(TeachPage).start(imagery, name)
 
     def _is_in_use(self) -> bool:
         return any(page.is_in_use() for page in self.pages.values())

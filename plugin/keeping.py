@@ -8,7 +8,15 @@ from contextlib import closing
 from itertools import count
 from pathlib import Path
 
-from qgis.core import QgsDataProvider, QgsFileUtils, QgsMapLayer, QgsProject, QgsVectorFileWriter, QgsVectorLayer
+from qgis.core import (
+    QgsApplication,
+    QgsDataProvider,
+    QgsFileUtils,
+    QgsMapLayer,
+    QgsProject,
+    QgsVectorFileWriter,
+    QgsVectorLayer,
+)
 
 from . import environment, runs
 from .declarations import LAYER_MARK
@@ -17,8 +25,14 @@ from .record import Record
 from .resources import tr
 
 
+def _home_with_no_project() -> Path:
+    return (environment.home() / "results").resolve()
+
+
 def results_home() -> Path:
-    return Path(QgsProject.instance().homePath() or environment.home() / "results").resolve()
+    """The project's folder. Not the demo's, which is replaced each time that it is opened."""
+    home = Path(QgsProject.instance().homePath() or _home_with_no_project()).resolve()
+    return _home_with_no_project() if environment.home().resolve() in home.parents else home
 
 
 def unused_path(parent: Path, name: str) -> Path:
@@ -57,9 +71,7 @@ def _point_at(layer: QgsMapLayer, uri: str, provider: str) -> None:
     layer.setCrs(crs)
 
 
-def _keep_folder(file: Path, old: Path) -> Path:
-    """Processing gives each temporary output a folder, where the engine also writes all that belongs to it."""
-    new = new_folder(file.stem)
+def _copy_folder(old: Path, new: Path) -> Path:
     journals = shutil.ignore_patterns("*.gpkg-wal", "*.gpkg-shm")
     shutil.copytree(old, new, ignore=journals, copy_function=_copy_file, dirs_exist_ok=True)
     layers = {layer: file_of(layer) for layer in QgsProject.instance().mapLayers().values()}
@@ -71,6 +83,14 @@ def _keep_folder(file: Path, old: Path) -> Path:
         _, mark, rest = layer.source().partition("|")
         _point_at(layer, f"{new / path.relative_to(old)}{mark}{rest}", layer.providerType())
     return new
+
+
+def _keep_folder(file: Path, home: Path) -> Path:
+    """Each result in `home` has a folder of its own, where the engine also writes all that belongs to it."""
+    try:
+        return _copy_folder(home / file.relative_to(home).parts[0], new_folder(file.stem))
+    except sqlite3.Error as error:
+        raise OSError(tr("Cannot write {path}: {cause}").format(path=results_home(), cause=error)) from error
 
 
 def _keep_features(layer: QgsVectorLayer) -> Path:
@@ -93,13 +113,24 @@ def keep(layer: QgsMapLayer) -> Path:
     file = file_of(layer)
     if file is None or file.parent == temporary_folder():
         return _keep_features(layer)
-    try:
-        return _keep_folder(file, temporary_folder() / file.relative_to(temporary_folder()).parts[0])
-    except sqlite3.Error as error:
-        raise OSError(tr("Cannot write {path}: {cause}").format(path=results_home(), cause=error)) from error
+    return _keep_folder(file, temporary_folder())
 
 
 def keep_all_runs() -> list[Path]:
     """Keep each temporary layer that one of our runs added. Returns the new folders."""
     layers = QgsProject.instance().layerTreeRoot().layerOrder()
     return [keep(layer) for layer in layers if layer.customProperty(runs.IS_OURS) and is_temporary(layer)]
+
+
+def bring_into_project() -> list[Path]:
+    """Copy the results that were made before the project had a folder, so that all can move together.
+
+    Returns the new folders. A result that a job or an edit may still write to waits for the next time.
+    """
+    home, project = _home_with_no_project(), QgsProject.instance()
+    layers = project.layerTreeRoot().layerOrder()
+    is_edited = any(isinstance(layer, QgsVectorLayer) and layer.isEditable() for layer in layers)
+    if results_home() == home or is_edited or QgsApplication.taskManager().countActiveTasks():
+        return []
+    files = (file_of(layer) for layer in layers if holds_candidates(layer))  # lazily, as each copy moves its layers
+    return [_keep_folder(file, home) for file in files if file is not None and home in file.parents]

@@ -79,12 +79,12 @@ class Plugin:
     def _keep_temporary_results(self, _: Any) -> None:
         """QGIS announces that it writes the project before it writes down where each layer is."""
         try:
-            folders = keeping.keep_all_runs()
+            folders = [*keeping.keep_all_runs(), *keeping.bring_into_project()]
         except OSError as error:
             tasks.tell(self.iface, str(error), Qgis.MessageLevel.Critical)
             return
         for folder in folders:
-            tasks.tell(self.iface, tr("A temporary result is now kept in {path}").format(path=folder))
+            tasks.tell(self.iface, tr("The result is now kept in {path}").format(path=folder))
 
     def _offer_for_review(self, layer: QgsMapLayer) -> None:
         if self.dock is not None and self.dock.isVisible() and holds_candidates(layer):

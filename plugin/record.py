@@ -6,14 +6,14 @@ import html
 import json
 import os
 import re
-import sqlite3
-from contextlib import closing
+from collections import defaultdict
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProviderConnectionException, QgsProviderRegistry
+from qgis.core import QgsProviderConnectionException, QgsProviderRegistry, QgsSqliteUtils
 
 from .declarations import RECORD_KEY
+from .resources import tr
 
 IN_METADATA = re.compile(rf'(?<=key="{RECORD_KEY}">).*?(?=</MDI>)', re.DOTALL)
 
@@ -28,15 +28,37 @@ def run_sql(geopackage: Path, statement: str) -> list[Any]:
     return list(connection.executeSql(statement))
 
 
+def _records_in(geopackage: Path) -> list[str]:
+    rows = run_sql(geopackage, "SELECT metadata FROM gpkg_metadata")
+    return IN_METADATA.findall("".join(str(row[0]) for row in rows))
+
+
 def _stored_text(result: Path) -> str:
     if result.suffix.lower() != ".gpkg":
         return _side_file(result).read_text(encoding="utf-8") if _side_file(result).is_file() else ""
     try:
-        rows = run_sql(result, "SELECT metadata FROM gpkg_metadata")
+        found = _records_in(result)
     except QgsProviderConnectionException:  # a layer that another program made
         return ""
-    found = IN_METADATA.findall("".join(str(row[0]) for row in rows))
     return html.unescape(found[-1]) if found else ""
+
+
+def _portable(path: Path, folder: Path) -> str:
+    """The way from the result's folder, unless that would name the user's home or lead to another drive."""
+    home = Path.home().resolve()
+    if home in path.parents and home not in folder.parents:
+        return f"~/{path.relative_to(home).as_posix()}"
+    return Path(os.path.relpath(path, folder)).as_posix() if path.anchor == folder.anchor else str(path)
+
+
+def _has_its_size(entry: dict[str, Any], path: Path) -> bool:
+    return path.is_file() and entry.get("bytes") in (None, path.stat().st_size)
+
+
+def _fits(entry: dict[str, Any], path: Path) -> bool:
+    """A map is the same map after an edit, such as building pyramids. Any other file must have kept its size."""
+    is_map = entry.get("crs") is not None and entry.get("georeference") in ("affine", "control points")
+    return path.is_file() if is_map else _has_its_size(entry, path)
 
 
 class Record:
@@ -52,7 +74,7 @@ class Record:
         self.settings: dict[str, Any] = self._facts.get("settings", {})
 
     def _find(self, entry: dict[str, Any] | None) -> Path | None:
-        """The first of the entry's places that holds a file of the recorded size."""
+        """The first of the entry's places that holds its file."""
         if not entry:
             return None
         places = [entry["path"], entry.get("was")]
@@ -60,7 +82,7 @@ class Record:
             places.append(Path(entry["path"]).name)
         for place in filter(None, places):
             path = Path(self._result.parent, os.path.expanduser(place))
-            if path.is_file() and entry.get("bytes") in (None, path.stat().st_size):
+            if _fits(entry, path):
                 return path.resolve()
         return None
 
@@ -103,12 +125,35 @@ class Record:
             if self._result.parent in path.parents:  # it was copied along, and lies beside the copy as it did before
                 entry["path"] = path.relative_to(self._result.parent).as_posix()
             elif project_folder in path.parents:
-                entry["path"] = Path(os.path.relpath(path, copy.parent)).as_posix()
+                entry["path"] = _portable(path, copy.parent)
+        self._write(copy)
+
+    def lost(self) -> list[str]:
+        """The sources whose files cannot be found."""
+        return [source for source in self.inputs if self.file(source) is None]
+
+    def look_in(self, folder: Path) -> None:
+        """Store the place of each lost file that lies in the folder, at any depth. Raises OSError."""
+        by_name = defaultdict(list)
+        for path in folder.rglob("*"):
+            by_name[path.name].append(path)
+        for source in self.lost():
+            entry = self.inputs[source]
+            fitting = [path for path in by_name[Path(entry["path"]).name] if _has_its_size(entry, path)]
+            if len(fitting) > 1 or "/" in source:  # only their folders tell namesakes apart
+                fitting = [path for path in fitting if path.as_posix().endswith(f"/{source}")]
+            if len(fitting) == 1:
+                entry["path"] = _portable(fitting[0].resolve(), self._result.parent)
+        self._write(self._result)
+
+    def _write(self, result: Path) -> None:
         text = json.dumps(self._facts)
-        if copy.suffix.lower() != ".gpkg":
-            _side_file(copy).write_text(text, encoding="utf-8")
+        if result.suffix.lower() != ".gpkg":
+            _side_file(result).write_text(text, encoding="utf-8")
             return
-        with closing(sqlite3.connect(copy)) as database, database:
-            for row, metadata in database.execute("SELECT id, metadata FROM gpkg_metadata").fetchall():
-                changed = IN_METADATA.sub(lambda _: html.escape(text, quote=False), metadata)
-                database.execute("UPDATE gpkg_metadata SET metadata = ? WHERE id = ?", (changed, row))
+        try:
+            for stored in _records_in(result):
+                old, new = map(QgsSqliteUtils.quotedString, (stored, html.escape(text, quote=False)))
+                run_sql(result, f"UPDATE gpkg_metadata SET metadata = replace(metadata, {old}, {new})")  # noqa: S608
+        except QgsProviderConnectionException as error:
+            raise OSError(tr("Cannot write {path}: {cause}").format(path=result, cause=error)) from error

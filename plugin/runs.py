@@ -172,9 +172,13 @@ def show_picture(beside: QgsMapLayer, path: Path, title: str, role: str) -> QgsR
     return picture
 
 
+def layer_in(file: Path, name: str) -> QgsVectorLayer | None:
+    """The project's layer on that table of a GeoPackage."""
+    return _loaded(Member(f"{file}{LAYER_MARK}{name}", ""))
+
+
 def candidates_in(file: Path) -> QgsVectorLayer | None:
-    """The project's layer on that result."""
-    return _loaded(Member(f"{file}{LAYER_MARK}candidates", ""))
+    return layer_in(file, "candidates")
 
 
 def add_imagery(result: QgsVectorLayer) -> None:

@@ -14,7 +14,6 @@ from qgis.PyQt.QtWidgets import (
     QComboBox,
     QFileDialog,
     QFrame,
-    QGridLayout,
     QHBoxLayout,
     QLabel,
     QMenu,
@@ -152,15 +151,15 @@ class StatusBoxes(QWidget):
 
     changed = pyqtSignal()
 
-    def __init__(self, unticked: Sequence[str] = (), columns: int = 4) -> None:
+    def __init__(self, unticked: Sequence[str] = ()) -> None:
         super().__init__()
-        layout = QGridLayout(self)
+        layout = QHBoxLayout(self)
         layout.setContentsMargins(0, 0, 0, 0)
         self.boxes = {status: QCheckBox(name) for status, name in status_names().items()}
-        for place, (status, box) in enumerate(self.boxes.items()):
+        for status, box in self.boxes.items():
             box.setChecked(status not in unticked)
             box.toggled.connect(self.changed)
-            layout.addWidget(box, *divmod(place, columns))
+            layout.addWidget(box)
 
     def ticked(self) -> list[str]:
         return [status for status, box in self.boxes.items() if box.isChecked()]
@@ -206,6 +205,11 @@ class RunStatus(QWidget):
         if self.run is not None:
             self.run.cancel()
             self.text.setText(tr("Cancelled. Run it again to go on where it stopped."))
+
+    def forget(self) -> None:
+        """Take away what came of the last run."""
+        if self.run is None:
+            self.text.clear()
 
     def _show_bar(self) -> None:
         self._bar.setVisible(self.run is not None)

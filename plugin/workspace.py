@@ -32,6 +32,7 @@ class Workspace(QObject):
     candidate_wanted = pyqtSignal(int)  # the feature id of a candidate to go to, which may just have been changed
     candidate_shown = pyqtSignal(int)  # the new `current_id`
     waterfall_wanted = pyqtSignal(str)  # the source to show; empty for the candidate's own
+    teaching_wanted = pyqtSignal(object, str)  # imagery to start on, as parameters, and its name
     library_changed = pyqtSignal()
 
     def __init__(self, iface: QgisInterface, parent: QObject) -> None:

@@ -14,7 +14,6 @@ from qgis.core import (
     QgsProcessingOutputHtml,
     QgsProcessingOutputNumber,
     QgsProcessingOutputString,
-    QgsProcessingParameterString,
 )
 
 from ..plugin import engine, models
@@ -27,7 +26,6 @@ from .outputs import Outputs, check_for_unsaved_edits
 from .parameters import define, has_tick_boxes
 from .values import Values
 
-LIBRARY_NAME = "LIBRARY_NAME"
 IMPLIED = ("extent_crs",)  # an extent of QGIS carries its own
 CHECKED_BY_ENGINE = ("raster", "dataset", "truth", "vector", "choice")
 
@@ -52,9 +50,8 @@ class JobAlgorithm(Algorithm):
                 for definition in define(parameter):
                     self.addParameter(definition)
         if writes_a_model(self._job):
-            name = QgsProcessingParameterString(LIBRARY_NAME, tr("Name in the model library"), optional=True)
-            name.setHelp(tr("A model that is not saved to a file goes to the library. Default: its input's name."))
-            self.addParameter(name)
+            text = tr("A model that is not saved to a file goes to the library. Default: its input's name.")
+            self.parameterDefinition("NAME").setHelp(text)
         if self._is_a_question:
             self.addOutput(QgsProcessingOutputString("DETAILS", tr("The answer as JSON")))
         for name in self._job.figures:
@@ -99,6 +96,8 @@ class JobAlgorithm(Algorithm):
         settings = values.settings(outputs.paths, feedback)
         if self._overwrites:
             settings["overwrite"] = True
+        # The engine would replace a model of that name, and nothing has asked the user about that.
+        name = settings.pop("name") if writes_a_model(self._job) else None
         result, incomplete = engine.run(self._job, settings, feedback)
         feedback.pushInfo(result["message"])
         outputs.publish(result, at_once=bool(incomplete))
@@ -108,9 +107,7 @@ class JobAlgorithm(Algorithm):
             result["details"] = json.dumps(result)
         if "models" in result:
             models.remember(result["models"])
-        if writes_a_model(self._job):
-            name = self.parameterAsString(parameters, LIBRARY_NAME, context)
-            if name or is_in_temporary_folder(Path(result["output"])):
-                add_to_library(result["output"], name or values.input_name, feedback)
+        if writes_a_model(self._job) and (name or is_in_temporary_folder(Path(result["output"]))):
+            add_to_library(result["output"], name or values.input_name, feedback)
         reported = {output.name(): result.get(output.name().lower()) for output in self.outputDefinitions()}
         return {name: value for name, value in {**reported, **outputs.values()}.items() if value is not None}

@@ -81,7 +81,11 @@ class Outputs:
         self._context = context
         self._input_name = input_name
         self._titles: dict[str, str] = {}  # of the outputs that the user wants loaded
-        self._written = [one for one in _outputs_of(job) if one.required or is_given(parameters.get(one.name.upper()))]
+        self._written = [
+            one
+            for one in _outputs_of(job)
+            if one.required or ".onnx" in one.choices or is_given(parameters.get(one.name.upper()))
+        ]
         self.paths = {parameter.name: self._path(algorithm, parameter, parameters) for parameter in self._written}
 
     def _path(self, algorithm: QgsProcessingAlgorithm, parameter: Parameter, parameters: dict[str, Any]) -> str:

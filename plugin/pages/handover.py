@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import Any
 
 from qgis.core import QgsProcessingOutputLayerDefinition, QgsProject, QgsSettings
@@ -17,7 +18,7 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from .. import tasks
+from .. import runs, tasks
 from ..declarations import JOBS
 from ..layers import is_on_earth
 from ..resources import tr
@@ -43,7 +44,7 @@ class HandOverPage(Page):
     def __init__(self, workspace: Workspace) -> None:
         super().__init__(workspace, tr("Hand over"))
         self.result_name = paragraph()
-        self.statuses = StatusBoxes(unticked=["rejected"], columns=2)
+        self.statuses = StatusBoxes(unticked=["rejected"])
         self.uncharted = QCheckBox(tr("Only those that are not on the chart"))
         self.status = RunStatus()
         self._groups = [self._plan_group(), self._report_group()]
@@ -102,6 +103,7 @@ class HandOverPage(Page):
         if decisions is not self._shown:
             self._shown = decisions
             self.counts.forget_scales()
+            self.status.forget()
 
     def _chosen(self) -> dict[str, Any]:
         return {
@@ -113,14 +115,20 @@ class HandOverPage(Page):
     def _ask_path(self, ending: str, formats: list[str]) -> str:
         return ask_where_to_save(self, self.workspace.beside_result(ending), formats)
 
-    def plan(self, path: str) -> None:
+    def plan(self, path: str) -> tasks.BackgroundRun:
         QgsSettings().setValue(REMEMBERED + "range", self.range.value())
         output = QgsProcessingOutputLayerDefinition(path, QgsProject.instance())
         run = self.status.start("followup", {**self._chosen(), "RANGE": self.range.value(), "OUTPUT": output})
         run.succeeded.connect(lambda _: run.load_layers())
+        return run
 
     def _show_lines(self) -> None:
-        self.plan(str(self.workspace.beside_result(".lines.gpkg")))
+        path = self.workspace.beside_result(".lines.gpkg")
+        self.plan(str(path)).succeeded.connect(lambda _: self._zoom_to(path))
+
+    def _zoom_to(self, plan: Path) -> None:
+        if (lines := runs.layer_in(plan, "lines")) is not None:
+            runs.zoom_to_run(self.iface.mapCanvas(), lines.id())
 
     def _save_plan(self) -> None:
         if path := self._ask_path("_plan.gpx", _plan_formats()):

@@ -9,7 +9,7 @@ from typing import Any
 from qgis.PyQt.QtWidgets import QFileDialog, QListWidget, QMessageBox, QTextBrowser, QVBoxLayout
 
 from .. import environment, tasks
-from ..models import ModelEntry, title_of
+from ..models import ModelEntry, teacher_weights, title_of
 from ..resources import tr
 from ..widgets import button, paragraph, row
 from ..words import metres
@@ -85,7 +85,7 @@ class LibraryPage(Page):
         self.delete_button.setEnabled(place >= 0 and self.entries[place]["own"])
 
     def _train(self) -> None:
-        tasks.ask("train", {}).algorithmFinished.connect(self.workspace.library_changed)
+        tasks.ask("train", teacher_weights()).algorithmFinished.connect(self.workspace.library_changed)
 
     def _browse(self) -> None:
         if path := QFileDialog.getOpenFileName(self, tr("Choose a model"), "", "ONNX (*.onnx)")[0]:

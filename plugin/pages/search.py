@@ -23,10 +23,10 @@ from ..browsing import ask_for_files, ask_for_folder, dropped_files, input_param
 from ..layers import file_of, holds_candidates, is_web, visible_rasters
 from ..models import ModelEntry, title_of
 from ..resources import tr, tr_plural
+from ..sameness import Search
 from ..widgets import DropDown, LayerChooser, RunStatus, button, paragraph, row, scrolling
 from ..workspace import Page, Workspace
 
-SEARCH_KEY = "bathyscope/search"  # a custom property of a result: what was searched, where, and for what
 SETTLING_MS = 200
 
 
@@ -37,12 +37,6 @@ def _is_area(layer: QgsMapLayer) -> bool:
 
 def _is_chart(layer: QgsMapLayer) -> bool:
     return isinstance(layer, QgsVectorLayer) and not layer.customProperty(runs.IS_OURS)
-
-
-def _search_key(parameters: dict[str, Any]) -> str:
-    """A search of another place, or for another thing, must not replace a result."""
-    given = [parameters.get(name) for name in ("INPUT", "MODEL", "MASK", "EXTENT")]
-    return json.dumps([one.source() if isinstance(one, QgsMapLayer) else str(one) for one in given])
 
 
 class SearchPage(Page):
@@ -67,6 +61,7 @@ class SearchPage(Page):
         self.model.currentIndexChanged.connect(self._show_forecast)
         self.status.busy_changed.connect(self._show_forecast)
         workspace.library_changed.connect(self._renew)
+        QgsProject.instance().cleared.connect(self.status.forget)
 
     def _make_widgets(self) -> None:
         self.imagery = LayerChooser(lambda layer: isinstance(layer, QgsRasterLayer), tr("Choose a layer"))
@@ -75,7 +70,7 @@ class SearchPage(Page):
         self.chosen_files = paragraph()
         self.chosen_files.hide()
         self.model = DropDown()
-        self.model.setPlaceholderText(tr("Choose a model"))
+        self._offer_models([])
         self.area = LayerChooser(_is_area, tr("All of the imagery"))
         self.only_view = QCheckBox(tr("Only what the map shows"))
         self.chart = LayerChooser(_is_chart, tr("No chart"))
@@ -90,6 +85,7 @@ class SearchPage(Page):
         self.accuracy.setToolTip(tr("How far the imagery itself may be off: the radius that holds 95% of positions."))
         self.forecast = paragraph()
         self.set_up_button = button(tr("Set up the engine…"), self._set_up, is_main=True)
+        self.teach_button = button(tr("Teach a new object on this imagery"), self._teach, is_main=True)
         self.search_button = button(tr("Start the search"), self.search, is_main=True)
         self.more_button = button(tr("More settings…"), lambda: tasks.ask("detect", self._parameters()))
         self.status = RunStatus()
@@ -111,6 +107,7 @@ class SearchPage(Page):
         layout.addLayout(form)
         layout.addWidget(self.forecast)
         layout.addWidget(self.set_up_button)
+        layout.addWidget(self.teach_button)
         layout.addLayout(row(self.search_button, self.more_button))
         layout.addWidget(self.status)
         layout.addStretch()
@@ -184,22 +181,31 @@ class SearchPage(Page):
             self._asking.failed.connect(self._take_refusal)
         self._show_forecast()
 
+    def _offer_models(self, entries: list[ModelEntry]) -> None:
+        """The prompt is an entry, because Qt 5 does not draw a list's placeholder."""
+        self.model.offer([(tr("Choose a model"), None), *((title_of(entry), entry["name"]) for entry in entries)])
+
     def _take_answer(self, results: dict[str, Any]) -> None:
         self._asking = None
         entries = json.loads(results["DETAILS"])["models"]
         self._entries = {entry["name"]: entry for entry in entries}
-        self.model.offer([(title_of(entry), entry["name"]) for entry in entries])
+        self._offer_models(entries)
         if not self._model_picked_by_user:
-            self.model.setCurrentIndex(0 if entries[0].get("suits") else -1)
+            self.model.setCurrentIndex(1 if entries[0].get("suits") else 0)
         self._show_forecast()
 
     def _take_refusal(self, error: str) -> None:
         self._asking = None
+        self._entries = {}  # their forecasts were for other imagery
         self._show_forecast()
         self.forecast.setText(error)
 
     def is_waiting(self) -> bool:
         return self._asking is not None or self._settling.isActive()
+
+    def _lacks_a_model(self) -> bool:
+        has_answer = bool(self._input() and self._entries) and not self.is_waiting()
+        return has_answer and not any(entry.get("suits", True) for entry in self._entries.values())
 
     def _forecast_text(self) -> str:
         if not environment.is_set_up():
@@ -212,8 +218,8 @@ class SearchPage(Page):
         sentences = [entry.get("forecast", "")]
         if self.only_view.isChecked() and "forecast" in entry:
             sentences.append(tr("That is for all of it. Only the part that the map shows will be searched."))
-        if not any(other.get("suits", True) for other in self._entries.values()):
-            sentences.append(tr("⚠ No model in the library was made for imagery like this. Make one in the Teach tab."))
+        if self._lacks_a_model():
+            sentences.append(tr("⚠ No model in the library was made for imagery like this."))
         elif not entry.get("suits", True):
             sentences.append(tr("⚠ This model was not made for imagery like this."))
         return "\n".join(filter(None, sentences))
@@ -221,7 +227,8 @@ class SearchPage(Page):
     def _show_forecast(self) -> None:
         self.forecast.setText(self._forecast_text())
         self.set_up_button.setVisible(not environment.is_set_up())
-        has_model = self.model.currentIndex() >= 0 and (self._model_picked_by_user or not self.is_waiting())
+        self.teach_button.setVisible(self._lacks_a_model())
+        has_model = self.model.currentIndex() > 0 and (self._model_picked_by_user or not self.is_waiting())
         self.search_button.setEnabled(bool(self._input()) and has_model and self.status.run is None)
 
     def _parameters(self) -> dict[str, Any]:
@@ -239,36 +246,42 @@ class SearchPage(Page):
         }
         return {name: given for name, given in parameters.items() if given is not None}
 
-    def _output_for(self, key: str) -> Path:
+    def _imagery_name(self) -> str:
+        return (Path(self._files[0]).stem if self._files else self.imagery.layer().name()) or "card"
+
+    def _output_for(self, search: Search) -> Path:
         """The same search goes to the same file again, which keeps its review."""
-        for layer in QgsProject.instance().mapLayers().values():
-            is_same = layer.customProperty(SEARCH_KEY) == key and layer is not self.earlier.layer()
-            if is_same and (file := file_of(layer)) is not None:
+        for layer in search.results():
+            if layer is not self.earlier.layer() and (file := file_of(layer)) is not None:
                 return file
-        if key not in self._outputs or self._outputs[key].exists():
-            name = Path(self._files[0]).stem if self._files else self.imagery.layer().name()
-            self._outputs[key] = keeping.new_result(name or "card")
-        return self._outputs[key]
+        if search.key not in self._outputs or self._outputs[search.key].exists():
+            self._outputs[search.key] = keeping.new_result(self._imagery_name())
+        return self._outputs[search.key]
+
+    def _teach(self) -> None:
+        imagery = input_parameters(self._files) or {"INPUT": self.imagery.layer().id()}
+        self.workspace.teaching_wanted.emit(imagery, self._imagery_name())
 
     def search(self) -> None:
         parameters = self._parameters()
-        key = _search_key({**parameters, "INPUT": self._input()})
+        search = Search(self._files, parameters)
         try:
-            output = self._output_for(key)
+            output = self._output_for(search)
         except OSError as error:
             self.status.text.setText(str(error))
             return
         parameters["OUTPUT"] = QgsProcessingOutputLayerDefinition(str(output), QgsProject.instance())
         run = self.status.start("detect", parameters)
         run.succeeded.connect(lambda _: run.load_layers())
-        run.succeeded.connect(lambda results: self._open(output, key, results["MESSAGE"], run.feedback.warnings))
-        run.failed.connect(lambda error: self._open_incomplete(output, key, error))
+        run.succeeded.connect(lambda results: self._open(output, search, results["MESSAGE"], run.feedback.warnings))
+        run.failed.connect(lambda error: self._open_incomplete(output, search, error))
 
-    def _open(self, output: Path, key: str, summary: str, warnings: list[str]) -> None:
+    def _open(self, output: Path, search: Search, summary: str, warnings: list[str]) -> None:
         if (layer := runs.candidates_in(output)) is None:
             return
-        if layer.customProperty(SEARCH_KEY) != key:
-            layer.setCustomProperty(SEARCH_KEY, key)
+        is_new = not search.made(layer)
+        search.mark(layer)
+        if is_new:
             runs.add_imagery(layer)
             canvas, layer_id = self.iface.mapCanvas(), layer.id()
             QTimer.singleShot(SETTLING_MS, lambda: runs.zoom_to_run(canvas, layer_id))  # once the project has its CRS
@@ -278,8 +291,8 @@ class SearchPage(Page):
         if layer.featureCount():
             self.workspace.review_wanted.emit(layer)
 
-    def _open_incomplete(self, output: Path, key: str, error: str) -> None:
+    def _open_incomplete(self, output: Path, search: Search, error: str) -> None:
         """The tab stays in front, so that the user reads what was not searched."""
         tasks.tell(self.iface, error.partition("\n")[0], Qgis.MessageLevel.Critical)
         if (layer := runs.candidates_in(output)) is not None:
-            layer.setCustomProperty(SEARCH_KEY, key)
+            search.mark(layer)

@@ -12,6 +12,7 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt, QTimer
 from qgis.PyQt.QtWidgets import (
     QAction,
+    QFileDialog,
     QGridLayout,
     QInputDialog,
     QLineEdit,
@@ -21,9 +22,10 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
-from .. import keeping, runs, tasks
-from ..layers import holds_candidates, value
-from ..resources import tr
+from .. import keeping, models, runs, tasks
+from ..layers import file_of, holds_candidates, value
+from ..record import Record
+from ..resources import tr, tr_plural
 from ..widgets import LayerChooser, button, keys, menu_button, paragraph
 from ..workspace import Page, Workspace
 from . import facts, mapping
@@ -89,6 +91,7 @@ class ReviewPage(Page):
             "W": (tr("Show in the waterfall"), self._show_in_waterfall),
             "E": (tr("Explain"), self._explain),
             "T": (tr("Train on my review…"), self._train),
+            "I": (tr("Find moved imagery…"), self._ask_where_imagery_is),
         }
         return keys(self, commands)
 
@@ -171,10 +174,11 @@ class ReviewPage(Page):
             for signal in _change_signals(layer):
                 signal.connect(self._note_change)
         self._start_afresh(None)
+        self._go_to_first_undecided()
 
     def _keep(self, layer: QgsVectorLayer) -> None:
         with self.workspace.saving():
-            text = tr("A temporary result is now kept in {path}").format(path=keeping.keep(layer))
+            text = tr("The result is now kept in {path}").format(path=keeping.keep(layer))
             tasks.tell(self.iface, text)
 
     def _note_change(self) -> None:
@@ -210,7 +214,7 @@ class ReviewPage(Page):
         self.filters.describe(self._all())
         self.grid.viewport().update()
         for key, action in self.commands.items():
-            action.setEnabled(self.decisions is not None and (key in "ZAT" or self.grid.current is not None))
+            action.setEnabled(self.decisions is not None and (key in "ZATI" or self.grid.current is not None))
         self.commands["Z"].setEnabled(self.decisions is not None and self.decisions.can_undo())
         for key, widget in self.buttons.items():
             widget.setEnabled(self.commands[key].isEnabled())
@@ -277,7 +281,10 @@ class ReviewPage(Page):
         if self.decisions is not None and self.decisions.layer is layer and not self.is_in_use():
             self.filters.reset()
             self._reload()
-            self._refill(next((one for one in self.grid.cells.candidates if one.status == "new"), None))
+            self._go_to_first_undecided()
+
+    def _go_to_first_undecided(self) -> None:
+        self.grid.go_to(next((at for at, one in enumerate(self.grid.cells.candidates) if one.status == "new"), 0))
 
     def _sort_by_likeness(self) -> None:
         if self.decisions and self.likeness.run is None and (chosen := self.grid.selected()):
@@ -345,6 +352,24 @@ class ReviewPage(Page):
                 self._go_to(decisions.add(geometry, {**fields, "label": label}).id)
         self.grid.setFocus()
 
+    def _ask_where_imagery_is(self) -> None:
+        if folder := QFileDialog.getExistingDirectory(self, tr("Choose the folder that holds the imagery now")):
+            self.find_imagery(Path(folder))
+
+    def find_imagery(self, folder: Path) -> None:
+        with self.workspace.saving():
+            if self.decisions is None or not (record := Record(file_of(self.decisions.layer))).inputs:
+                return
+            record.look_in(folder)
+            self._reload()
+            if lost := record.lost():
+                text = tr_plural(
+                    "{name} is still missing.", "{count} files are still missing, such as {name}.", len(lost)
+                )
+                tasks.tell(self.iface, text.format(count=len(lost), name=lost[0]), Qgis.MessageLevel.Warning)
+            else:
+                tasks.tell(self.iface, tr("All the imagery is found."))
+
     def _train(self) -> None:
-        dialog = tasks.ask("retrain", {"CANDIDATES": self.chooser.layer()})
+        dialog = tasks.ask("retrain", {"CANDIDATES": self.chooser.layer(), **models.teacher_weights()})
         dialog.algorithmFinished.connect(self.workspace.library_changed)

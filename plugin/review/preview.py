@@ -173,7 +173,7 @@ class Preview(QWidget):
             image, extent = self.picture
             painter.drawImage(self.to_screen().mapRect(extent.toRectF()), image)
         if self.view.raster is None and not self.view.rasters():
-            self._paint_text(painter, tr("The imagery is not where it was. Add it to the project."))
+            self._paint_text(painter, tr("The imagery is not where it was. Press I to find it."))
         frame = self._dragged or self.frame
         self._paint_position(painter, self.view, frame)
         self._paint_box(painter, frame, self.view.can_edit)

@@ -159,6 +159,7 @@ class TeachPage(Page):
         self.status.busy_changed.connect(self._show_state)
         self.workspace.result_changed.connect(self._take_result)
         self.workspace.decided.connect(self._take_decisions)
+        QgsProject.instance().cleared.connect(self.status.forget)
 
     def showEvent(self, event: Any) -> None:
         if self._is_stale:
@@ -186,13 +187,16 @@ class TeachPage(Page):
         menu.addSeparator()
         for layer in QgsProject.instance().layerTreeRoot().layerOrder():
             if isinstance(layer, QgsRasterLayer) and (file := file_of(layer)) is not None:
-                menu.addAction(layer.name().replace("&", "&&"), partial(self._start, {"INPUT": layer.id()}, file.stem))
+                menu.addAction(layer.name().replace("&", "&&"), partial(self.start, {"INPUT": layer.id()}, file.stem))
 
     def start_on_files(self, paths: list[str]) -> None:
         if paths:
-            self._start(input_parameters(paths), Path(paths[0]).stem)
+            self.start(input_parameters(paths), Path(paths[0]).stem)
 
-    def _start(self, imagery: dict[str, Any], name: str) -> None:
+    def start(self, imagery: dict[str, Any], name: str) -> None:
+        """Make an empty result for the imagery, which is given as parameters."""
+        if self.status.run is not None:
+            return
         with self.workspace.saving():
             output = keeping.new_result(name or "photos")
             destination = QgsProcessingOutputLayerDefinition(str(output), QgsProject.instance())
@@ -248,7 +252,9 @@ class TeachPage(Page):
             return tr("This layer does not say which imagery it belongs to. Press “Start on…”.")
         if self.decisions.imagery.record.is_recording(self.images.currentData()):
             return tr("This recording has no mosaic. Search it first, or make its mosaic and start on that.")
-        return tr("{name} is not where it was, or has changed.").format(name=self.images.currentData())
+        return tr("{name} is not where it was. Press I in the Review tab to find it.").format(
+            name=self.images.currentData()
+        )
 
     def _show_image(self, stay: bool = False) -> None:
         source, image = self.images.currentData(), None
@@ -262,8 +268,7 @@ class TeachPage(Page):
             mapping.show_whole_image(self.iface, self.decisions, self.sheet.image.source)
 
     def _turn_to_image(self) -> None:
-        if self.status.run is None:
-            self.status.text.clear()
+        self.status.forget()
         self._show_image()
         self._show_on_map()
         self.sheet.setFocus()
@@ -404,6 +409,7 @@ class TeachPage(Page):
         """`settings` are further parameters of `retrain`."""
         if self.decisions is not None:
             self.rest()
+            self.sheet.setFocus()  # or else the arrow keys would go to the minutes
             Round(self.workspace, self.status, self.decisions.layer, {"MINUTES": self.minutes.value(), **settings})
 
     def _ask_model_name(self) -> None:

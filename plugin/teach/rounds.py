@@ -60,15 +60,14 @@ def search_again(result: Path) -> tuple[dict[str, Any], list[str]]:
     """The parameters of a search of the result's imagery with its taught model, and what will be missing from it."""
     record = Record(result)
     parameters, warnings = _earlier_settings(record, result)
-    files = {source: record.file(source) for source in record.inputs}
-    if lost := [source for source, file in files.items() if file is None]:
+    if lost := record.lost():
         text = tr_plural(
             "{count} image is not where it was, and was NOT searched: {name}",
             "{count} images are not where they were, and were NOT searched, such as {name}",
             len(lost),
         )
         warnings.append(text.format(count=len(lost), name=lost[0]))
-    parameters["INPUT_MORE"] = [str(file) for file in files.values() if file is not None]
+    parameters["INPUT_MORE"] = [str(file) for file in map(record.file, record.inputs) if file is not None]
     parameters["MODEL"] = str(model_beside(result))
     parameters["OUTPUT"] = QgsProcessingOutputLayerDefinition(str(result), QgsProject.instance())
     return parameters, warnings
@@ -94,7 +93,7 @@ class Round(QObject):
 
     def _tell_of_failure(self, error: str) -> None:
         self._status.text.setText(f"⚠ {error}")
-        text = tr("No search was made: see the Teach tab. Your examples and decisions are safe.")
+        text = tr("Training failed. Your examples are safe.")
         tasks.tell(self._workspace.iface, text, Qgis.MessageLevel.Critical)
 
     def _search(self) -> None:

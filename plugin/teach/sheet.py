@@ -16,6 +16,7 @@ from ..review.views import View
 from .image import Box, Image
 
 COLOURS = {"confirmed": QColor(0, 230, 118), "rejected": QColor(160, 160, 160), "unsure": UNCERTAINTY}
+SHADE = QColor(0, 0, 0, 160)
 MOST_NAMED = 60  # boxes in view; more names would hide the image
 CLOSEST_PX = 16  # of the image, across the sheet
 
@@ -165,13 +166,15 @@ class Sheet(Preview):
         is_rejected, colour = box.candidate.status == "rejected", COLOURS.get(box.candidate.status, OUTLINE)
         outline = self.to_screen().map(as_polygon(box.outline))
         bounds = outline.boundingRect()
-        painter.setPen(QPen(colour, 1.5, Qt.PenStyle.DotLine if is_rejected else Qt.PenStyle.SolidLine))
-        if max(bounds.width(), bounds.height()) < LEAST_SIDE_PX:
-            painter.drawEllipse(bounds.center(), GRIP_PX / 2, GRIP_PX / 2)
-        else:
-            painter.drawPolygon(outline)
+        style = Qt.PenStyle.DotLine if is_rejected else Qt.PenStyle.SolidLine
+        for pen in (QPen(SHADE, 1.5 if is_rejected else 3.5), QPen(colour, 1.5, style)):  # green must show on green
+            painter.setPen(pen)
+            if max(bounds.width(), bounds.height()) < LEAST_SIDE_PX:
+                painter.drawEllipse(bounds.center(), GRIP_PX / 2, GRIP_PX / 2)
+            else:
+                painter.drawPolygon(outline)
         if not is_rejected and len(self.boxes) <= MOST_NAMED:
             tag = QRectF(painter.fontMetrics().boundingRect(box.candidate.label)).adjusted(-2, 0, 2, 0)
             tag.moveTopLeft(bounds.bottomLeft() + QPointF(0, 4))
-            painter.fillRect(tag, QColor(0, 0, 0, 130))
+            painter.fillRect(tag, SHADE)
             painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, box.candidate.label)

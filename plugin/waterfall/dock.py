@@ -192,7 +192,7 @@ class WaterfallDock(QgsDockWidget):
         if wanted is None or self.workspace.decisions is None:
             self.readout.setText(tr("Review a search of sonar recordings to see its lines here."))
         elif wanted[0] is None:
-            self.readout.setText(tr("The recording is not where it was when it was searched."))
+            self.readout.setText(tr("The recording is not where it was. Press I in the Review tab to find it."))
         elif wanted in self._drawn:
             self._take_line(self._drawn[wanted])
         else:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from qgis import processing
-from qgis.core import QgsRasterLayer
+from qgis.core import QgsApplication, QgsRasterLayer
 from qgis.PyQt.QtGui import QImage
 
 
@@ -68,7 +68,7 @@ def test_a_model_is_added_trained_and_known_by_its_name(tab, demo, packaged, wai
     given = {"INPUT": str(demo / "lake.tif"), "OUTPUT": "TEMPORARY_OUTPUT"}
     chips = processing.run("bathyscope:chips", {**given, "LABELS": str(demo / "discs.gpkg")})["OUTPUT"]
     training = {"DATASET": chips, "START": "mine", "STEPS": 2, "LEARNING_RATE": 1e-6, "OUTPUT": "TEMPORARY_OUTPUT"}
-    processing.run("bathyscope:train", {**training, "LIBRARY_NAME": "Mine"})
+    processing.run("bathyscope:train", {**training, "NAME": "Mine"})
     assert processing.run("bathyscope:detect", {**given, "MODEL": "Mine-2"})["COUNT"] >= 24
 
 
@@ -85,3 +85,66 @@ def test_only_the_ticked_statuses_are_handed_over(review, tab, searched, wait_fo
     page.report(os.path.abspath("contacts.html"))
     wait_for(lambda: page.status.run is None)
     assert "RV &lt;Heron&gt;" in Path("contacts.html").read_text(encoding="utf-8")
+
+
+@pytest.fixture
+def card(demo):
+    """Writes one photo under the same name, as a camera does on a card that was formatted."""
+
+    def write(top, time_s):
+        Path("survey/card").mkdir(parents=True, exist_ok=True)
+        QImage(str(demo / "lake.tif")).copy(1000, top, 1000, 900).save("survey/card/a.bmp")
+        os.utime("survey/card/a.bmp", (time_s, time_s))
+        return [os.path.abspath("survey/card")]
+
+    return write
+
+
+def test_another_card_in_the_same_place_replaces_no_result(tab, search, project, card):
+    tab("Search").take_files(card(0, time_s=1e9))
+    first = search().decisions.layer
+    boxes = [row.geometry().asWkt() for row in first.getFeatures()]
+    tab("Search").take_files(card(900, time_s=2e9))
+    assert search().decisions.layer is not first
+    assert boxes and [row.geometry().asWkt() for row in first.getFeatures()] == boxes
+
+
+def test_a_search_before_the_project_was_saved_moves_with_it(tab, search, project, card, monkeypatch, wait_for):
+    monkeypatch.setattr("bathyscope_qgis.plugin.environment.home", lambda: Path("profile").absolute())
+    project.setPresetHomePath("")
+    tab("Search").take_files(card(0, time_s=1e9))
+    search().commands["C"].trigger()
+    assert Path("profile/results/card_results/card.gpkg").is_file()
+    wait_for(lambda: not QgsApplication.taskManager().count())
+    assert project.write(os.path.abspath("survey/lake.qgz"))
+    project.clear()
+    Path("profile").rename("gone")
+    assert project.read(str(Path("survey").rename("moved").absolute() / "lake.qgz"))
+    assert all(layer.isValid() for layer in project.mapLayers().values())
+    tab("Search").take_files([os.path.abspath("moved/card")])
+    review = search()
+    assert len(names(project)) == 1 and review.decisions.imagery.raster("a.bmp") is not None
+    assert [one.status for one in review.decisions.candidates].count("confirmed") == 1
+
+
+def test_imagery_that_moved_alone_is_found_again(tab, search, card):
+    tab("Search").take_files(card(0, time_s=1e9))
+    review = search()
+    Path("survey").rename("archive's")
+    Path("other").mkdir()
+    Path("other/a.bmp").write_text("a namesake")
+    review.find_imagery(Path("other").absolute())
+    assert review.preview.view.raster is None
+    review.find_imagery(Path.cwd())
+    assert review.preview.view.raster is not None
+    review.commands["C"].trigger()
+    assert processing.run("bathyscope:labels", {"CANDIDATES": review.decisions.layer, "OUTPUT": "set"})["LABELS"] == 1
+
+
+def test_a_review_goes_on_at_the_first_undecided_candidate(review, searched):
+    uri = f"{Path(shutil.copy(searched, 'found.gpkg')).absolute()}|layername=candidates"
+    page = review(uri)
+    for key in "CR":
+        page.commands[key].trigger()
+    page = review(uri)
+    assert page.grid.current is page.grid.cells.candidates[2] and page.workspace.current_id == page.grid.current.id

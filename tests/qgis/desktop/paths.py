@@ -71,10 +71,12 @@ def photos(facts):
 
 def examples(facts):
     """The keys of the Teach tab get past those of QGIS."""
-    hands.plugin().open_teaching()
+    hands.plugin().open_search()
+    hands.page("Search").take_files([facts["photos"]])
+    yield hands.page("Search").teach_button.isVisible
+    yield from hands.screenshot("no-model")
+    hands.click(hands.page("Search").teach_button)
     page = hands.page("Teach")
-    yield from hands.screenshot("teach-empty")
-    page.start_on_files([facts["photos"]])
     yield lambda: page.sheet.picture is not None
     page.label.setEditText("disc")
     for shift in (0, 60, 120):
