@@ -180,13 +180,13 @@ def write_lowrance(pings, path):
     return path
 
 
-def write_humminbird(pings, path="R00001.DAT", extra_tags=()):
-    """The samples are stretched to the one size that the format has."""
+def write_humminbird(pings, path="R00001.DAT", extra_tags=(), sample_m=0.019, followed_echo=3):
+    """The samples are stretched to the unit's own size. Its sounder logs the depth of the echo that it follows."""
     path = Path(path)
     path.with_suffix("").mkdir(parents=True, exist_ok=True)
     path.write_bytes(struct.pack(">B19xI8x32s", 0xC1, int(START_S), path.stem.encode() + b".SON"))
     for name, side in (("B002.SON", pings.port), ("B003.SON", pings.starboard)):
-        side = cv2.resize(side, (round(side.shape[1] * pings.sample_m / 0.019), len(side)))
+        side = cv2.resize(side, (round(side.shape[1] * pings.sample_m / sample_m), len(side)))
         records = []
         for index, (lon, lat) in enumerate(np.radians(pings.lonlat)):
             tags = {
@@ -195,7 +195,7 @@ def write_humminbird(pings, path="R00001.DAT", extra_tags=()):
                 131: np.arcsinh(np.tan(lat) / 1.0067642927) * 6_378_388,
                 132: 65_536 + pings.heading[index] * 10,
                 **dict.fromkeys(extra_tags, 0x21212121),
-                135: pings.altitude_m * 30,  # three times too deep, as the sounder may log it
+                135: pings.altitude_m * 10 * followed_echo,
                 146: 455_000,
                 160: side.shape[1],
             }

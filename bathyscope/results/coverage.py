@@ -14,6 +14,7 @@ from bathyscope.sources.visibility import GRADES
 from bathyscope.vector.layer import Layer, unknown
 
 UNRELIABLE = ("poor", "severe")
+BEST_FIRST = ("clear", "fair", "unknown", *UNRELIABLE)
 WORTH_A_REMARK = 0.05  # of the area
 
 
@@ -42,8 +43,17 @@ def searched_km2(coverage: Layer) -> float | None:
 
 
 def grade_shares(coverage: Layer) -> dict[str, float]:
+    """Ground that several passes show counts once, with the best grade that it has."""
     area = coverage["area_m2"].astype(float)
     area = np.nan_to_num(shapely.area(coverage.geometry)) if np.isnan(area).any() else area
+    placed = ~shapely.is_missing(coverage.geometry) & on_earth(coverage.crs)
+    seen_better = shapely.Polygon()
+    for name in BEST_FIRST:
+        if (rows := placed & (coverage["quality"] == name)).any():
+            shapes = shapely.make_valid(coverage.geometry[rows])
+            seen = seen_better | shapely.union_all(shapes)
+            area[rows] *= max(seen.area - seen_better.area, 0) / (shapely.area(shapes).sum() or 1)
+            seen_better = seen
     return {name: float(area[coverage["quality"] == name].sum() / (area.sum() or 1)) for name in GRADES}
 
 

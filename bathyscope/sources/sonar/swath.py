@@ -19,6 +19,7 @@ from bathyscope import __version__
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import cache_folder, fingerprint, forget_old, key_of, write_errors
 from bathyscope.core.geodesy import parse_crs
+from bathyscope.core.messages import get_logger
 from bathyscope.core.progress import Progress, quiet
 from bathyscope.errors import ImageryError, LimitError
 from bathyscope.sources.sonar.drawing import Side, SideGrid, draw
@@ -26,9 +27,11 @@ from bathyscope.sources.sonar.grading import grade_motion
 from bathyscope.sources.sonar.line import Line, read_line
 from bathyscope.sources.sonar.navigation import PLACE, gps_error_m
 from bathyscope.sources.sonar.readers.records import PORT, STARBOARD
-from bathyscope.sources.sonar.recording import sample_files
+from bathyscope.sources.sonar.recording import Recording, sample_files
 from bathyscope.sources.sonar.series import even_parts, running_median, smoothed
 from bathyscope.sources.source import SonarReading
+
+log = get_logger(__name__)
 
 MAX_PIXELS, MAX_COLUMNS = 2e10, 8000  # of a line, and of one side of it
 # The gain is fitted anew in each block. It must be long enough that no wreck fills half of it.
@@ -36,6 +39,8 @@ BLOCK_M, BLOCK_PIXELS, MOST_BLOCK_ROWS = 300.0, 4_000_000, 6000
 BLEND_CELLS = 16  # on either side of the border between two blocks
 PINGS_A_ROW = 3  # more than these add nothing to the picture
 KEPT_FOR_S = 2 * 86_400
+ALIKE_DEPTHS = 0.12  # the share by which a logged depth and a tracked one may differ
+SHALLOWEST_COMPARED_M = 2.0  # in less water, the depth of the transducer itself makes them differ by more
 
 FACTS = np.dtype(
     [
@@ -103,7 +108,10 @@ class DrawingRequest:
     def prepare(self, progress: Progress = quiet) -> Swath:
         """Read the recording, with its warnings, and draw it unless an earlier run did."""
         line = read_line(self.path, self.crs, self.sonar)
-        return self._cached() or self._drawn(line, progress)
+        swath = self._cached() or self._drawn(line, progress)
+        if line.recording.format == "Humminbird" and self.sonar.humminbird_sample_m is None:
+            _warn_of_other_sample_size(line.recording, swath)
+        return swath
 
     def open(self) -> Swath:
         return self._cached() or self.prepare()
@@ -130,6 +138,26 @@ class DrawingRequest:
             with suppress(PermissionError):  # on Windows, where another run drew the same line and is reading it
                 Path(draft.name).replace(file)
         return Swath(self.path, file)
+
+
+def _warn_of_other_sample_size(recording: Recording, swath: Swath) -> None:
+    """A Humminbird's sample size is assumed. If it is wrong, the logged depth is a steady multiple of the tracked one.
+
+    A whole multiple is no sign of that: the sounder may follow the bed's second or third echo.
+    """
+    logged_m, tracked_m = recording.pings["altitude_m"][swath.pings["ping"]], swath.pings["altitude_m"].min(axis=1)
+    comparable = (logged_m > 0) & (tracked_m > SHALLOWEST_COMPARED_M)
+    if comparable.mean() < 0.25:
+        return
+    ratios = logged_m[comparable] / tracked_m[comparable]
+    ratio = float(np.median(ratios))
+    is_steady = np.mean(np.abs(np.log(ratios / ratio)) < ALIKE_DEPTHS) > 0.7
+    if is_steady and abs(ratio - max(1, round(ratio))) > 2 * ALIKE_DEPTHS:
+        log.warning(
+            t"{recording.path.name}: the logged depth is {ratio:.2g} times that in the echoes, so ranges and sizes may "
+            t"be wrong by as much. If the swath is not as wide as the range that was set, pass "
+            t"--sample-size {ratio * recording.sample_m:.3g}."
+        )
 
 
 def _grid(line: Line, pixel_m: float) -> SideGrid:

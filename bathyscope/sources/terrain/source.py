@@ -141,9 +141,11 @@ class Terrain(Raster):
 
     @property
     def remarks(self) -> list[Remark]:
-        if not self.vertical.inferred_centimetres:
+        if self.vertical.inferred_unit_m is None:
             return super().remarks
         text = message(t"It states no unit, and its numbers look like centimetres. If they are not, pass --vertical.")
+        if self.vertical.inferred_unit_m == 1:
+            text = message(t"It states no unit, and is read in metres. If its numbers are feet, pass --vertical.")
         return [*super().remarks, Remark(text, logging.WARNING)]
 
     def own_grades(self) -> Mapping[str, shapely.Geometry]:

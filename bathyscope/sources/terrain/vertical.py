@@ -32,12 +32,12 @@ class Vertical:
 
     factor: float
     offset_m: float = 0.0
-    inferred_centimetres: bool = False
+    inferred_unit_m: float | None = None  # where the file states none
 
     @classmethod
     def of(cls, dataset: DatasetReader, band: int, sign: int, unit_m: float, inferred: bool = False) -> Self:
         scale, offset = dataset.scales[band - 1], dataset.offsets[band - 1]
-        return cls(sign * unit_m * scale, sign * unit_m * offset, inferred and unit_m != 1)
+        return cls(sign * unit_m * scale, sign * unit_m * offset, unit_m if inferred else None)
 
 
 def given_vertical(dataset: DatasetReader, band: int, setting: str) -> Vertical:
@@ -81,10 +81,8 @@ def _inferred_unit_m(values: Array, pixel_m: float) -> float | None:
     data = values[np.isfinite(values)]
     depth = np.median(np.abs(data))
     levels = np.unique(data)
-    whole_numbers = (
-        len(levels) > FEWEST_LEVELS and (levels == np.rint(levels)).all()
-    )  # whole metres would show no wreck
-    if whole_numbers or slope > TOO_STEEP:
+    whole_numbers = len(levels) > FEWEST_LEVELS and (levels == np.rint(levels)).all()
+    if whole_numbers or slope > TOO_STEEP:  # whole metres would show no wreck
         return 0.01 if CENTIMETRES[0] <= depth <= CENTIMETRES[1] else None
     return 1.0 if depth < CENTIMETRES[0] or slope < SURELY_METRES else None
 

@@ -1,6 +1,7 @@
 """Recordings as the input of a search."""
 
 import json
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,10 +11,11 @@ import pytest
 import shapely
 from kit import detect, write_vector
 from pyproj import CRS, Geod
-from sonar_kit import LOCAL, STEP_M, Block, sail, straight, there_and_back, to_local, write_xtf
+from sonar_kit import LOCAL, STEP_M, Block, sail, straight, there_and_back, to_local, write_humminbird, write_xtf
 
 from bathyscope import api
 from bathyscope.core.boxes import Boxes
+from bathyscope.results.coverage import grade_shares
 from bathyscope.results.imagery import Sources, source_paths
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.sonar.line import read_line
@@ -182,3 +184,17 @@ def test_a_hole_in_a_recording_is_neither_searched_nor_a_wreck(data):
     stored = detect(data.parent / "cases" / "xtf-missing-pings", "sonar-wreck")
     assert not len(stored.candidates)
     assert stored.coverage["area_m2"].sum() == pytest.approx(970, rel=0.05)
+
+
+def test_ground_that_one_pass_saw_well_does_not_count_as_poor_for_another():
+    files = [write_xtf(sail(straight(start=(east, 0))), f"{east}.xtf") for east in (0, 10)]
+    alone, both = (grade_shares(detect(given, gsd=0.1).coverage) for given in (files[0], files))
+    assert alone["poor"] > 0.06 and both["poor"] < 0.01 and sum(both.values()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize("sample_m, echo", [(0.019, 1), (0.019, 3), (0.0125, 1), (0.03, 1)])
+def test_a_humminbird_with_another_sample_size_is_noticed(sample_m, echo, said):
+    recording = write_humminbird(sail(straight(30), range_m=15), sample_m=sample_m, followed_echo=echo)
+    api.mosaic(recording, output="m.tif", gsd=0.1)
+    advised_m = [float(size) for size in re.findall(r"--sample-size (0\.\d+)", said.text)]
+    assert advised_m == pytest.approx([] if sample_m == 0.019 else [sample_m], rel=0.05)

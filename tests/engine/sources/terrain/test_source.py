@@ -139,6 +139,12 @@ def test_a_bag_is_read_without_its_uncertainty(data):
     assert (heights.metres == elevation.filled(0)).all()
 
 
+@pytest.mark.parametrize("stated, warned", [({}, True), ({"units": "m"}, False)])
+def test_metres_are_not_assumed_in_silence(stated, warned):
+    with open_source(grid(bed(), **stated), Reading(1, terrain=True)) as source:
+        assert any("feet" in remark.text for remark in source.remarks) == warned
+
+
 def test_the_swan_river_is_seen_to_be_in_centimetres(data):
     with open_source(data / "bathymetry/swan-river.tif", Reading(1, terrain=True)) as source:
         assert source.vertical.factor == 0.01
