@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
-from qgis.core import QgsMapLayer
+from qgis.core import QgsMapLayer, QgsProject
 from qgis.gui import QgisInterface, QgsDockWidget
 from qgis.PyQt.QtWidgets import QTabWidget
 
@@ -32,6 +32,8 @@ class Dock(QgsDockWidget):
         self.setWidget(self.tabs)
         self.workspace.review_wanted.connect(self._review_unless_in_use)
         self.workspace.teaching_wanted.connect(self._teach)
+        QgsProject.instance().readProject.connect(self._offer_a_result)
+        self._offer_a_result()
 
     def wanted_width(self) -> int:
         return int(WIDTH_IN_CHARACTERS * self.fontMetrics().horizontalAdvance("0"))
@@ -46,6 +48,10 @@ class Dock(QgsDockWidget):
         page = self.open_page(ReviewPage)
         page.chooser.choose(likeliest_candidates(layer, page.chooser.layer()))
         page.grid.setFocus()
+
+    def _offer_a_result(self) -> None:
+        chooser = self.pages[ReviewPage].chooser
+        chooser.choose(likeliest_candidates(chooser.layer()))
 
     def _teach(self, imagery: dict[str, Any], name: str) -> None:
         self.open_page(TeachPage).start(imagery, name)

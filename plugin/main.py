@@ -146,3 +146,4 @@ class Plugin:
         for layer in QgsProject.instance().mapLayers().values():
             layer.setName(tr(layer.name()))
         QgsProject.instance().setDirty(False)
+        self.open_review()

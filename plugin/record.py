@@ -154,6 +154,6 @@ class Record:
         try:
             for stored in _records_in(result):
                 old, new = map(QgsSqliteUtils.quotedString, (stored, html.escape(text, quote=False)))
-                run_sql(result, f"UPDATE gpkg_metadata SET metadata = replace(metadata, {old}, {new})")  # noqa: S608
+                run_sql(result, f"UPDATE gpkg_metadata SET metadata = replace(metadata, {old}, {new})")  # nosec B608
         except QgsProviderConnectionException as error:
             raise OSError(tr("Cannot write {path}: {cause}").format(path=result, cause=error)) from error

@@ -282,6 +282,7 @@ class SearchPage(Page):
         is_new = not search.made(layer)
         search.mark(layer)
         if is_new:
+            self._hide_earlier_result()
             runs.add_imagery(layer)
             canvas, layer_id = self.iface.mapCanvas(), layer.id()
             QTimer.singleShot(SETTLING_MS, lambda: runs.zoom_to_run(canvas, layer_id))  # once the project has its CRS
@@ -290,6 +291,11 @@ class SearchPage(Page):
             tasks.tell(self.iface, warning, Qgis.MessageLevel.Warning)
         if layer.featureCount():
             self.workspace.review_wanted.emit(layer)
+
+    def _hide_earlier_result(self) -> None:
+        """QGIS draws names above all imagery, so its names would stand beside the new candidates."""
+        if (node := QgsProject.instance().layerTreeRoot().findLayer(self.earlier.currentData() or "")) is not None:
+            node.setItemVisibilityChecked(False)
 
     def _open_incomplete(self, output: Path, search: Search, error: str) -> None:
         """The tab stays in front, so that the user reads what was not searched."""

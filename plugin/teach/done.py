@@ -30,8 +30,8 @@ def set_done(result: Path, source: str, is_done: bool) -> None:
     try:
         run_sql(result, "CREATE TABLE IF NOT EXISTS checked (fid INTEGER PRIMARY KEY, source TEXT UNIQUE)")
         if is_done:
-            run_sql(result, f"INSERT OR IGNORE INTO checked (source) VALUES ({quoted})")  # noqa: S608
+            run_sql(result, f"INSERT OR IGNORE INTO checked (source) VALUES ({quoted})")  # nosec B608
         else:
-            run_sql(result, f"DELETE FROM checked WHERE source = {quoted}")  # noqa: S608
+            run_sql(result, f"DELETE FROM checked WHERE source = {quoted}")  # nosec B608
     except QgsProviderConnectionException as error:
         raise NotSaved(tr("Cannot write {path}: {cause}").format(path=result, cause=error)) from error

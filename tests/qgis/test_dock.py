@@ -41,6 +41,7 @@ def test_a_search_again_updates_its_layers_and_a_later_one_is_compared(tab, sear
     tab("Search").earlier.choose(first)
     review = search()
     assert len(names(project)) == 2 and review.decisions.layer is not first
+    assert not project.layerTreeRoot().findLayer(first).isVisible()
     review.filters.only_new.setChecked(True)
     assert len(review.grid.cells.candidates) == 1 and "New since the earlier search" in review.facts.text()
 
