@@ -118,7 +118,7 @@ class Monkey:
     def search(self):
         self._review()
         page = hands.page("Search")
-        if page.model.currentIndex() < 0:
+        if page.model.currentData() is None:
             page.model.setCurrentIndex(page.model.findData("bottom-disc"))
         if page.search_button.isEnabled():
             page.search_button.click()
