@@ -18,6 +18,7 @@ from bathyscope.jobs.common import ReadingSettings
 from bathyscope.search.tiling import Tiling, cross
 from bathyscope.sources.georef import Georef
 from bathyscope.sources.grid import Grid
+from bathyscope.sources.kinds import possible_kinds
 from bathyscope.sources.placing import region_in_pixels
 from bathyscope.sources.source import Reading, Remark, Source
 from bathyscope.vector.layer import Layer
@@ -186,6 +187,9 @@ def plan_input(source: Source, name: str, card: Card, tiling: Tiling, gsd_m: flo
     georef, remarks = source.georef, list(source.remarks)
     if source.reading.crs and georef.kind == "none":
         raise SettingsError(t"{source.path} has no world file or other georeference, so --crs cannot place it.")
+    if card.imagery and card.imagery not in possible_kinds(source):
+        text = message(t"The model is for another kind of imagery, so its result means little. Choose another model.")
+        remarks.append(Remark(text, logging.WARNING))
     scales = scales_for(source, card, gsd_m, remarks)
     region = shapely.intersection_all([region_in_pixels(mask, georef, name) for mask in masks]) if masks else None
     shapely.prepare(region)

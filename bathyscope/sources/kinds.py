@@ -2,14 +2,16 @@
 
 from pathlib import Path
 from statistics import mode
+from typing import get_args
 
 import numpy as np
 
 from bathyscope.core.boxes import Array
 from bathyscope.errors import ImageryError
+from bathyscope.sources import drone
 from bathyscope.sources.raster import Raster
 from bathyscope.sources.sensors import needs_preparing, sensors_by_ending
-from bathyscope.sources.source import ImageryKind, Reading
+from bathyscope.sources.source import ImageryKind, Reading, Source
 from bathyscope.sources.terrain.source import Terrain
 from bathyscope.sources.terrain.vertical import states_unit
 
@@ -45,6 +47,14 @@ def opens_as_terrain(path: Path) -> bool:
             return True
     except ImageryError:
         return False
+
+
+def possible_kinds(source: Source) -> tuple[ImageryKind, ...]:
+    """Those that its format or its tags do not rule out, whatever its pixels look like."""
+    sensor = sensors_by_ending().get(source.path.suffix.lower())
+    if sensor and sensor.kind:
+        return (sensor.kind,)
+    return ("aerial", "photo") if source.georef.kind == drone.KIND else get_args(ImageryKind.__value__)
 
 
 def kind_of(path: Path) -> ImageryKind:

@@ -35,7 +35,8 @@ def rectangle(bounds: tuple[float, float, float, float], crs: str | None) -> Lay
     """The setting --extent as an area."""
     if not (bounds[0] < bounds[2] and bounds[1] < bounds[3]):
         raise SettingsError(t"--extent is xmin,ymin,xmax,ymax, and this one has no area.")
-    return Layer(np.array([shapely.box(*bounds)]), {}, parse_crs(crs) if crs else None, message(t"the extent"))
+    origin = message(t"the extent") if crs else message(t"the extent, with no --extent-crs")
+    return Layer(np.array([shapely.box(*bounds)]), {}, parse_crs(crs) if crs else None, origin)
 
 
 def as_area(layer: Layer) -> Layer:

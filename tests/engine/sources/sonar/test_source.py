@@ -9,7 +9,7 @@ import cv2
 import numpy as np
 import pytest
 import shapely
-from kit import detect, write_vector
+from kit import detect, faultless, write_vector
 from pyproj import CRS, Geod
 from sonar_kit import LOCAL, STEP_M, Block, sail, straight, there_and_back, to_local, write_humminbird, write_xtf
 
@@ -198,3 +198,9 @@ def test_a_humminbird_with_another_sample_size_is_noticed(sample_m, echo, said):
     api.mosaic(recording, output="m.tif", gsd=0.1)
     advised_m = [float(size) for size in re.findall(r"--sample-size (0\.\d+)", said.text)]
     assert advised_m == pytest.approx([] if sample_m == 0.019 else [sample_m], rel=0.05)
+
+
+@pytest.mark.parametrize("imagery, warned", [("sonar", False), ("", False), ("aerial", True), ("terrain", True)])
+def test_a_model_for_other_imagery_is_warned_of(imagery, warned, said):
+    detect(write_xtf(sail(straight(10))), faultless(imagery=imagery), gsd=0.2)
+    assert ("another kind of imagery" in said.text) == warned
