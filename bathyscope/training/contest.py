@@ -20,6 +20,7 @@ from bathyscope.training.measuring import FEWEST_TO_SCORE, Score
 from bathyscope.training.places import place_of, places_known_to
 
 USUAL_SHARE, LARGEST_SHARE = 0.2, 0.4  # of the confirmed objects, to hold out
+ORDERS_TRIED = 20
 MOST_DECISIONS = 400  # to compare on
 SAME_OBJECT_IOU = 0.3
 LOWEST_SCORE = 0.01
@@ -33,16 +34,19 @@ def hold_out(review: Review, old: Model, seed: int) -> list[Mark]:
     by_place = defaultdict[str, list[Mark]](list)
     for mark in review.decisions:
         by_place[place_of(stamp_of(review.paths[mark.source]), mark.box)].append(mark)
-    total = sum(mark.confirmed for mark in review.decisions)
-    held: list[Mark] = []
-    confirmed = 0
-    for place in np.random.default_rng(seed).permutation(sorted(by_place.keys() - known)).tolist():
-        more = sum(mark.confirmed for mark in by_place[place])
-        if confirmed + more <= LARGEST_SHARE * total:
-            held, confirmed = held + by_place[place], confirmed + more
-        if confirmed >= np.clip(USUAL_SHARE * total, FEWEST_TO_SCORE, MOST_DECISIONS / 2):
-            break
-    return held if confirmed >= FEWEST_TO_SCORE else []
+    total, rng = sum(mark.confirmed for mark in review.decisions), np.random.default_rng(seed)
+    for _ in range(ORDERS_TRIED):  # with a few large places, the first one drawn may leave room for no other
+        held: list[Mark] = []
+        confirmed = 0
+        for place in rng.permutation(sorted(by_place.keys() - known)).tolist():
+            more = sum(mark.confirmed for mark in by_place[place])
+            if confirmed + more <= LARGEST_SHARE * total:
+                held, confirmed = held + by_place[place], confirmed + more
+            if confirmed >= np.clip(USUAL_SHARE * total, FEWEST_TO_SCORE, MOST_DECISIONS / 2):
+                break
+        if confirmed >= FEWEST_TO_SCORE:
+            return held
+    return []
 
 
 @dataclass(frozen=True)

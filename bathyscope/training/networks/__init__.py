@@ -4,6 +4,7 @@ import importlib
 
 from bathyscope.errors import ModelError, SettingsError
 from bathyscope.training.networks.base import Blueprint, Network
+from bathyscope.training.networks.weights import NoWeightsError, limit_waiting
 
 # By how the name begins: the module, which is imported only when asked for, and the class.
 FAMILIES = {
@@ -25,8 +26,11 @@ def build(blueprint: Blueprint) -> Network:
             t"deformable-detr, faster-rcnn, or an Ultralytics detector such as yolo11n or rtdetr-l."
         )
     kind = getattr(importlib.import_module(f"{__name__}.{family[0]}"), family[1])
+    limit_waiting()
     try:
         network: Network = kind(blueprint)
+    except NoWeightsError as error:
+        raise ModelError(t"{error} Then pass --pretrained FOLDER. With --pretrained none, it needs none.") from error
     except (OSError, RuntimeError) as error:
         if blueprint.pretrained == "none":
             raise

@@ -1,11 +1,9 @@
 """What the training loop needs from a network."""
 
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
-import timm
 import torch
 from torch import Tensor, nn
 
@@ -13,6 +11,7 @@ from bathyscope.core.boxes import centres, sizes
 from bathyscope.errors import SettingsError
 from bathyscope.inference.card import IMAGENET, Card
 from bathyscope.training.crops import Crop
+from bathyscope.training.networks.weights import RESNET, from_timm
 
 
 @dataclass(frozen=True)
@@ -108,13 +107,5 @@ def without_ignored(images: Tensor, crops: list[Crop]) -> Tensor:
     return torch.where(painted, images.mean(dim=(2, 3), keepdim=True), images)
 
 
-def from_timm(name: str, source: str, **options: Any) -> nn.Module:
-    if source not in ("hub", "none"):
-        options["pretrained_cfg_overlay"] = {
-            "file": str(Path(source, "model.safetensors") if Path(source).is_dir() else source)
-        }
-    return timm.create_model(name, pretrained=source != "none", **options)
-
-
 def resnet18_weights(source: str) -> dict[str, Tensor]:
-    return dict(from_timm("resnet18.a1_in1k", source).state_dict())
+    return dict(from_timm(RESNET, source).state_dict())

@@ -8,11 +8,11 @@ from torch.nn import functional
 
 from bathyscope.inference.card import Card
 from bathyscope.training.crops import Crop
-from bathyscope.training.networks.base import Blueprint, Network, from_timm, has_bfloat16
+from bathyscope.training.networks.base import Blueprint, Network, has_bfloat16
 from bathyscope.training.networks.depthwise import speed_up_depthwise
 from bathyscope.training.networks.heatmap_loss import false_scores, heatmap_loss, targets_for
+from bathyscope.training.networks.weights import MOBILENET, from_timm
 
-BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 PRIOR_LOGIT = -4.0  # an untrained class scores 0.02 everywhere
 
 
@@ -54,7 +54,7 @@ class Compact(Network):
 
     def _backbone(self) -> tuple[nn.Module, nn.ModuleList]:
         """What leads to stride 4, and the three stages that each halve the size again."""
-        backbone = from_timm(BACKBONE, self.blueprint.pretrained, in_chans=self.blueprint.channels)
+        backbone = from_timm(MOBILENET, self.blueprint.pretrained, in_chans=self.blueprint.channels)
         speed_up_depthwise(backbone)
         stem = nn.Sequential(*map(backbone.get_submodule, ("conv_stem", "bn1", "blocks.0")))
         # The first layers cost the most to train, and what they have learnt serves as it is.

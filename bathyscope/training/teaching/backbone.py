@@ -7,18 +7,14 @@ from functools import cached_property
 import cv2
 import numpy as np
 import torch
-from huggingface_hub import try_to_load_from_cache
 from torch import nn
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import cache_folder, forget_old, key_of
-from bathyscope.core.messages import get_logger
 from bathyscope.errors import ModelError
-from bathyscope.training.networks.base import as_imagenet, as_tensor, from_timm, has_bfloat16
+from bathyscope.training.networks.base import as_imagenet, as_tensor, has_bfloat16
+from bathyscope.training.networks.weights import DINOV2, NoWeightsError, from_timm
 
-log = get_logger(__name__)
-
-NAME, MEGABYTES = "vit_small_patch14_reg4_dinov2.lvd142m", 88
 CREDIT = "Taught with DINOv2, by Meta AI (Apache-2.0)."
 LAYERS = (5, 8, 11)
 PATCH_PX = 16  # of a picture, which is resampled so that this becomes the backbone's own 14
@@ -28,6 +24,14 @@ STEPS_A_UNIT = 16  # features are kept as bytes
 
 class NoTeacherError(ModelError):
     """The weights cannot be had."""
+
+
+def pretrained(name: str, source: str, **options: object) -> nn.Module:
+    """A network that teaching needs, be it the teacher's or the student's."""
+    try:
+        return from_timm(name, source, **options)
+    except NoWeightsError as error:
+        raise NoTeacherError(t"{error} Then pass --teacher FOLDER. Your examples are unchanged.") from error
 
 
 class _AttentionByHead(nn.Module):
@@ -59,17 +63,7 @@ class Backbone:
 
     @cached_property
     def _network(self) -> nn.Module:
-        if self.weights == "hub" and not isinstance(try_to_load_from_cache(f"timm/{NAME}", "model.safetensors"), str):
-            log.info(t"Downloading DINOv2 ({MEGABYTES} MB, Apache-2.0) from huggingface.co. This is done once.")
-        try:
-            network = from_timm(NAME, self.weights, dynamic_img_size=True)
-        except Exception as error:  # those of the hub, of its HTTP client and of the file's reader share no base
-            cause = (str(error).strip() or repr(error)).splitlines()[0]
-            raise NoTeacherError(
-                t"The weights of DINOv2 cannot be had from {self.weights} ({cause}). Your examples are unchanged. "
-                t"Check the connection, or fetch model.safetensors from huggingface.co/timm/{NAME} and pass its "
-                t"folder as --teacher."
-            ) from error
+        network = pretrained(DINOV2, self.weights, dynamic_img_size=True)
         if self._dtype == torch.bfloat16:
             for block in network.blocks:
                 block.attn = _AttentionByHead(block.attn)
@@ -90,7 +84,7 @@ class Backbone:
 
     def remembered(self, image: Array) -> Array:
         """The features of a picture of any size, from the cache if it was described before."""
-        file = self._folder / f"{key_of(NAME, LAYERS, image.shape, hashlib.sha256(image.tobytes()).digest())}.npy"
+        file = self._folder / f"{key_of(DINOV2, LAYERS, image.shape, hashlib.sha256(image.tobytes()).digest())}.npy"
         with suppress(OSError, ValueError, EOFError):  # absent, or cut off by a run that was killed
             return np.asarray(np.load(file))
         padding = [(0, -side % PATCH_PX) for side in image.shape[:2]]

@@ -26,11 +26,12 @@ from bathyscope.training import export
 from bathyscope.training.augment import POLICIES
 from bathyscope.training.crops import Crops, Framing, whole_image
 from bathyscope.training.measuring import count_objects
+from bathyscope.training.networks.weights import MOBILENET, in_own_folder
 from bathyscope.training.outcome import Trained
 from bathyscope.training.pipeline import prepare_device, train
 from bathyscope.training.recipe import Recipe
 from bathyscope.training.teaching import material, teacher
-from bathyscope.training.teaching.backbone import CREDIT, PATCH_PX, Backbone
+from bathyscope.training.teaching.backbone import CREDIT, PATCH_PX, Backbone, pretrained
 from bathyscope.training.teaching.scenes import Picture
 
 log = get_logger(__name__)
@@ -213,6 +214,16 @@ def _for_student(recipe: Recipe, teachers: Framing) -> Recipe:
     return replace(recipe, scale=scale, gsd=gsd_m, crop=recipe.crop or crop_px)
 
 
+def _with_students_weights(recipe: Recipe) -> Recipe:
+    """They may lie in the teacher's folder. If they cannot be had, that is said before the teacher sets to work."""
+    if recipe.start or recipe.network not in (None, "compact") or recipe.pretrained != "hub":
+        return recipe
+    if in_own_folder(MOBILENET, recipe.teacher):
+        recipe = replace(recipe, pretrained=recipe.teacher)
+    pretrained(MOBILENET, recipe.pretrained)
+    return recipe
+
+
 def teach(
     dataset: Dataset,
     survey: Sequence[Path],
@@ -228,6 +239,7 @@ def teach(
     began, examples = time.monotonic(), splits.part(dataset, "train")
     if not count_objects(examples):
         raise DatasetError(t"There are no boxes to learn from. Draw about ten of each class.")
+    recipe = _with_students_weights(recipe)
     held_out = [sample for sample in dataset.samples if sample.split != "train"]
     unseen = {sample.path.resolve() for sample in held_out}
     survey = [image for image in survey if image.resolve() not in unseen]
