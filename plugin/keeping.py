@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import shutil
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from itertools import count
 from pathlib import Path
 
@@ -50,6 +50,11 @@ def new_folder(name: str) -> Path:
 def new_result(name: str) -> Path:
     """A file in a folder of its own, for the search of that input."""
     return new_folder(name) / f"{QgsFileUtils.stringToSafeFilename(name)}.gpkg"
+
+
+def remove_if_empty(folder: Path) -> None:
+    with suppress(OSError):
+        folder.rmdir()
 
 
 def is_temporary(layer: QgsMapLayer) -> bool:

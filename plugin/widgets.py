@@ -194,7 +194,7 @@ class RunStatus(QWidget):
         run.feedback.progressChanged.connect(self._show_progress)
         run.feedback.informed.connect(self._show_step)
         run.succeeded.connect(self._show_results)
-        run.failed.connect(self.text.setText)
+        run.failed.connect(self._show_error)
         run.ended.connect(self._end)
         self.text.setText(doing)
         self._bar.setRange(0, 0)
@@ -227,6 +227,9 @@ class RunStatus(QWidget):
     def _show_results(self, results: dict[str, Any]) -> None:
         warnings = self.run.feedback.warnings if self.run is not None else []
         self.text.setText("\n\n".join([results["MESSAGE"], *(f"⚠ {warning}" for warning in warnings)]))
+
+    def _show_error(self, error: str) -> None:
+        self.text.setText(f"⚠ {error}")
 
     def _end(self) -> None:
         self.run = None

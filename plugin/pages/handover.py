@@ -124,11 +124,13 @@ class HandOverPage(Page):
 
     def _show_lines(self) -> None:
         path = self.workspace.beside_result(".lines.gpkg")
-        self.plan(str(path)).succeeded.connect(lambda _: self._zoom_to(path))
+        self.plan(str(path)).succeeded.connect(lambda _: self._present(path))
 
-    def _zoom_to(self, plan: Path) -> None:
+    def _present(self, plan: Path) -> None:
         if (lines := runs.layer_in(plan, "lines")) is not None:
             runs.zoom_to_run(self.iface.mapCanvas(), lines.id())
+        if (waypoints := runs.layer_in(plan, "waypoints")) is not None:
+            waypoints.setLabelsEnabled(False)  # the candidates under them show the same names
 
     def _save_plan(self) -> None:
         if path := self._ask_path("_plan.gpx", _plan_formats()):

@@ -20,6 +20,7 @@ from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QVBoxLay
 
 from .. import environment, keeping, runs, tasks
 from ..browsing import ask_for_files, ask_for_folder, dropped_files, input_parameters
+from ..declarations import JOBS
 from ..layers import file_of, holds_candidates, is_web, visible_rasters
 from ..models import ModelEntry, title_of
 from ..resources import tr, tr_plural
@@ -151,6 +152,7 @@ class SearchPage(Page):
         self.chosen_files.setText(text)
         self.chosen_files.setVisible(bool(files))
         self._model_picked_by_user = False
+        self.status.forget()
         self._renew()
 
     def _input(self) -> Any:
@@ -256,6 +258,7 @@ class SearchPage(Page):
                 return file
         if search.key not in self._outputs or self._outputs[search.key].exists():
             self._outputs[search.key] = keeping.new_result(self._imagery_name())
+        self._outputs[search.key].parent.mkdir(parents=True, exist_ok=True)
         return self._outputs[search.key]
 
     def _teach(self) -> None:
@@ -275,6 +278,7 @@ class SearchPage(Page):
         run.succeeded.connect(lambda _: run.load_layers())
         run.succeeded.connect(lambda results: self._open(output, search, results["MESSAGE"], run.feedback.warnings))
         run.failed.connect(lambda error: self._open_incomplete(output, search, error))
+        run.ended.connect(lambda: keeping.remove_if_empty(output.parent))
 
     def _open(self, output: Path, search: Search, summary: str, warnings: list[str]) -> None:
         if (layer := runs.candidates_in(output)) is None:
@@ -299,6 +303,10 @@ class SearchPage(Page):
 
     def _open_incomplete(self, output: Path, search: Search, error: str) -> None:
         """The tab stays in front, so that the user reads what was not searched."""
-        tasks.tell(self.iface, error.partition("\n")[0], Qgis.MessageLevel.Critical)
+        if not self.isVisible():
+            tasks.tell(self.iface, error.partition("\n")[0], Qgis.MessageLevel.Critical)
+        if any(f"“{tr(one.label)}”" in error for one in JOBS["detect"].parameters if one.advanced):
+            where = tr("That setting is under “More settings…”, among the advanced parameters.")
+            self.status.text.setText(f"{self.status.text.text()}\n\n{where}")
         if (layer := runs.candidates_in(output)) is not None:
             search.mark(layer)

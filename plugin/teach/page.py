@@ -203,6 +203,7 @@ class TeachPage(Page):
             run = self.status.start("examples", {**imagery, "OUTPUT": destination})
             run.succeeded.connect(lambda _: run.load_layers())
             run.succeeded.connect(lambda _: self._open(output))
+            run.ended.connect(lambda: keeping.remove_if_empty(output.parent))
 
     def _open(self, result: Path) -> None:
         if (layer := runs.candidates_in(result)) is not None:

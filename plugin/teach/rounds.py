@@ -91,9 +91,8 @@ class Round(QObject):
     def _take_verdict(self, results: dict[str, Any]) -> None:
         self._verdict = results["MESSAGE"]
 
-    def _tell_of_failure(self, error: str) -> None:
-        self._status.text.setText(f"⚠ {error}")
-        text = tr("Training failed. Your examples are safe.")
+    def _tell_of_failure(self) -> None:
+        text = tr("Training failed: see the Teach tab.")
         tasks.tell(self._workspace.iface, text, Qgis.MessageLevel.Critical)
 
     def _search(self) -> None:

@@ -177,4 +177,5 @@ class Sheet(Preview):
             tag = QRectF(painter.fontMetrics().boundingRect(box.candidate.label)).adjusted(-2, 0, 2, 0)
             tag.moveTopLeft(bounds.bottomLeft() + QPointF(0, 4))
             painter.fillRect(tag, SHADE)
+            painter.setPen(QColor("white"))
             painter.drawText(tag, Qt.AlignmentFlag.AlignCenter, box.candidate.label)

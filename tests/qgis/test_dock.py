@@ -149,3 +149,9 @@ def test_a_review_goes_on_at_the_first_undecided_candidate(review, searched):
         page.commands[key].trigger()
     page = review(uri)
     assert page.grid.current is page.grid.cells.candidates[2] and page.workspace.current_id == page.grid.current.id
+
+
+def test_a_refusal_says_where_its_setting_is_and_leaves_no_folder(tab, search, data):
+    tab("Search").take_files([str(data / "sonar-recordings" / "plain-seabed.xtf")])
+    search()
+    assert "More settings" in tab("Search").status.text.text() and not list(Path().glob("*_results"))
