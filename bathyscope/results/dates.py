@@ -59,7 +59,9 @@ def compared(now: Stored, earlier: Stored) -> Stored:
     length_m = new["length_m"][i]
     if _is_one_map(now) and _is_one_map(earlier) and (shift := shared_shift(i, j, offsets, length_m)) is not None:
         # The other objects show how the two maps lie, so their position errors no longer excuse a pair far apart.
-        fits = lengths(offsets - shift) <= np.fmax(length_m, old["length_m"][j]) + MOST_WARP_M
+        is_cut = (new["truncated"][i] > 0) | (old["truncated"][j] > 0)
+        reach_m = np.where(is_cut, np.fmax(length_m, old["length_m"][j]), np.fmin(length_m, old["length_m"][j]) / 2)
+        fits = lengths(offsets - shift) <= reach_m + MOST_WARP_M
         i, j, offsets, length_m = i[fits], j[fits], offsets[fits], length_m[fits]
     taken = one_to_one(i, j, misfits_m(i, j, offsets, length_m))
     change = only_where(_would_have_found(earlier, now), np.full(len(new), NEW, object))

@@ -50,3 +50,10 @@ def test_an_object_near_one_that_went_is_new_where_the_others_show_how_the_maps_
     now = detect(scene("now.tif", 0, [*stay, (400, 20, 410, 30)], off_m=3), earlier="then.gpkg")
     assert now.candidates["change"].tolist() == ["still_there"] * 3 + ["new"]
     assert now.gone["px_xmin"].tolist() == [330]
+
+
+def test_a_small_object_beside_a_long_one_that_went_is_new():
+    stay = [(x, 20, x + 10, 30) for x in (20, 150, 520, 570)]
+    detect(scene("then.tif", 0, [*stay, (300, 20, 400, 30)]), output="then.gpkg")
+    now = detect(scene("now.tif", 0, [*stay, (385, 35, 425, 45)]), earlier="then.gpkg")
+    assert now.candidates["change"].tolist() == ["still_there"] * 4 + ["new"] and len(now.gone) == 1
