@@ -75,11 +75,11 @@ def from_centres(cxcywh: Array) -> Array:
 
 
 def centres(xyxy: Array) -> Array:
-    return (xyxy[..., :2] + xyxy[..., 2:]) / 2
+    return np.asarray((xyxy[..., :2] + xyxy[..., 2:]) / 2)
 
 
 def sizes(xyxy: Array) -> Array:
-    return np.maximum(xyxy[..., 2:] - xyxy[..., :2], 0)
+    return np.asarray(np.maximum(xyxy[..., 2:] - xyxy[..., :2], 0))
 
 
 def areas(xyxy: Array) -> Array:
@@ -93,7 +93,7 @@ def intersection(a: Array, b: Array) -> Array:
 
 def iou(a: Array, b: Array) -> Array:
     shared = areas(intersection(a, b))
-    return shared / np.maximum(areas(a) + areas(b) - shared, 1e-30)
+    return np.asarray(shared / np.maximum(areas(a) + areas(b) - shared, 1e-30))
 
 
 def share_inside(a: Array, b: Array) -> Array:
@@ -153,7 +153,7 @@ def suppress(boxes: Boxes, threshold: float, by_shape: bool = False, across_clas
     for winner, loser in zip(strong[beaten].tolist(), weak[beaten].tolist(), strict=True):  # winners come in order
         if alive[winner]:
             alive[loser] = False
-    return order[np.array(alive, bool)]
+    return np.asarray(order[np.array(alive, bool)])
 
 
 def components(count: int, first: Array, second: Array, kinds: Array) -> Array:

@@ -4,7 +4,7 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import cv2
@@ -34,7 +34,8 @@ class Maker:
     root: Path
     output: Path
     gsd_m: float | None
-    flags: dict[str, bool]
+    generated: bool
+    unchecked: bool
     encoders: ThreadPoolExecutor
     saving: deque[Future[Path]] = field(default_factory=deque)
     samples: list[Sample] = field(default_factory=list)
@@ -50,7 +51,8 @@ class Maker:
             self.previews.append(drawn)
 
     def register(self, path: Path, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
-        self.samples.append(Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m, **self.flags))
+        sample = Sample(path, tuple(labels), site, "", stratum, source, self.gsd_m)
+        self.samples.append(replace(sample, generated=self.generated, unchecked=self.unchecked))
 
     def add(self, image: Array, labels: Sequence[Label], site: str, source: str, stratum: str = "") -> None:
         """The image is saved in the background, so it must not change afterwards."""
@@ -117,10 +119,9 @@ def making(
     seed: int = 0,
 ) -> Iterator[Maker]:
     """The dataset is written when the block ends. Real labels are split by site, and generated ones are not."""
-    flags = {"generated": generated, "unchecked": unchecked}
     with replacing_dataset(Path(output), overwrite) as draft:
         with ThreadPoolExecutor(runtimes.cores()) as encoders:
-            maker = Maker(draft, Path(output), gsd_m, flags, encoders)
+            maker = Maker(draft, Path(output), gsd_m, generated, unchecked, encoders)
             yield maker
             maker.wait()
         if not maker.samples:

@@ -33,7 +33,7 @@ class Chip:
     def place(self, xy: Array) -> Array:
         """Pixels of the grid as pixels of the chip."""
         shifted = xy - np.array(self.rect[:2])
-        return shifted * np.array((1, -1)) + (0, len(self.image)) if self.mirrored else shifted
+        return np.asarray(shifted * np.array((1, -1)) + (0, len(self.image)) if self.mirrored else shifted)
 
     def labels(self, boxes: Array, names: Array, visibility: float, corners: Array | None = None) -> list[Label]:
         """From boxes on the grid. One that is mostly cut off becomes a region to ignore."""

@@ -22,7 +22,7 @@ def _clahe(image: Array) -> Array:
         return np.dstack([equalise(np.ascontiguousarray(band)) for band in image.transpose(2, 0, 1)])
     lab = cv2.cvtColor(image, cv2.COLOR_RGB2LAB)
     lab[..., 0] = equalise(np.ascontiguousarray(lab[..., 0]))
-    return cv2.cvtColor(lab, cv2.COLOR_LAB2RGB)
+    return np.asarray(cv2.cvtColor(lab, cv2.COLOR_LAB2RGB))
 
 
 def _otsu(image: Array) -> Array:

@@ -123,7 +123,7 @@ def write_counts(path: Path, result: Stored) -> None:
     labels = candidates["label"][rows].tolist()
     totals, counts = Counter(sources), Counter(zip(sources, labels, strict=True))
     images = list(dict.fromkeys([*result.record["inputs"], *totals]))
-    columns: dict[str, list[object]] = {"source": images, "total": [totals[image] for image in images]}
+    columns: dict[str, list[object]] = {"source": [*images], "total": [totals[image] for image in images]}
     classes = result.record["model"]["classes"]
     for label in dict.fromkeys([*filter(None, classes), *sorted(set(filter(None, labels)))]):
         heading = f"{label}_class" if label in ("source", "total") else label

@@ -72,7 +72,8 @@ class Reading:
 
     @classmethod
     def from_record(cls, record: Mapping[str, Any]) -> Self:
-        return cls(**_known(cls, record) | {"sonar": SonarReading(**_known(SonarReading, record.get("sonar", {})))})
+        sonar = SonarReading(**_known(SonarReading, record.get("sonar", {})))
+        return replace(cls(**_known(cls, record)), sonar=sonar)
 
 
 def _known(kind: type, record: Mapping[str, Any]) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from pyproj import CRS
 from bathyscope.core.boxes import Array
 from bathyscope.errors import TableError
 from bathyscope.vector.geopackage import adopt_srs, blob_of, has_table, quoted, wkb_of
-from bathyscope.vector.layer import Changes, Layer, cells, named_crs, objects
+from bathyscope.vector.layer import Changes, Layer, cells, named_crs, objects, only_where
 
 SQL_TYPES = {str: "TEXT", float: "REAL", int: "MEDIUMINT"}
 HOLDS = {str: "TEXT|CHAR", float: "REAL|DOUBLE|FLOAT", int: "INT|REAL|DOUBLE|FLOAT"}  # patterns of declared types
@@ -117,7 +117,7 @@ class FeatureTable:
     def _blobs(self, geometry: Array) -> list[bytes | None]:
         if self.geometry_type == "MULTIPOLYGON":
             single = shapely.get_type_id(geometry) == shapely.GeometryType.POLYGON
-            geometry = np.where(single, shapely.multipolygons(np.where(single, geometry, None)[:, None]), geometry)
+            geometry = np.where(single, shapely.multipolygons(only_where(single, geometry)[:, None]), geometry)
         pairs = zip(shapely.to_wkb(geometry).tolist(), shapely.bounds(geometry).tolist(), strict=True)
         return [wkb and blob_of(wkb, bounds, self._srs_id) for wkb, bounds in pairs]
 

@@ -257,11 +257,11 @@ def write_metadata(database: sqlite3.Connection, layer: str, key: str, text: str
             "WHERE extension_name = 'gpkg_metadata'"
         )
     item = f'<MDI key="{key}">{escaped}</MDI>'
-    number = database.execute(
+    added = database.execute(
         "INSERT INTO main.gpkg_metadata (md_standard_uri, metadata) VALUES ('http://gdal.org', ?)",
         (f"<GDALMultiDomainMetadata><Metadata>{item}</Metadata></GDALMultiDomainMetadata>",),
     ).lastrowid
     database.execute(
         "INSERT INTO main.gpkg_metadata_reference (reference_scope, table_name, md_file_id) VALUES ('table', ?, ?)",
-        (layer, number),
+        (layer, added),
     )

@@ -54,7 +54,7 @@ class Layer:
     def centres(self) -> Array:
         points = shapely.centroid(self.geometry)
         points[shapely.is_empty(points)] = None
-        return np.c_[shapely.get_x(points), shapely.get_y(points)]
+        return np.asarray(np.c_[shapely.get_x(points), shapely.get_y(points)])
 
     @staticmethod
     def joined(parts: Sequence[Layer]) -> Layer:
@@ -84,7 +84,7 @@ class Changes:
         count, is_added = len(self.kept), self.replaces < 0
         places = np.where(self.kept, np.arange(count), -1)
         places[self.replaces[~is_added]] = count + np.flatnonzero(~is_added)
-        return np.r_[places[places >= 0], count + np.flatnonzero(is_added)]
+        return np.asarray(np.r_[places[places >= 0], count + np.flatnonzero(is_added)])
 
 
 def named_crs(text: str | None) -> CRS | None:

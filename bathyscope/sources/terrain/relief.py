@@ -56,12 +56,12 @@ class Smoothing:
     def __call__(self, cells: Array) -> Array:
         kernel = (2 * self.reach_cells + 1).tolist()
         sigma_x, sigma_y = self.sigma_cells
-        return cv2.GaussianBlur(cells, kernel, sigma_x, sigmaY=sigma_y, borderType=cv2.BORDER_CONSTANT)
+        return np.asarray(cv2.GaussianBlur(cells, kernel, sigma_x, sigmaY=sigma_y, borderType=cv2.BORDER_CONSTANT))
 
 
 def _cell_means(values: Array, cell_px: tuple[int, int]) -> Array:
     cells = (values.shape[1] // cell_px[0], values.shape[0] // cell_px[1])
-    return cv2.resize(values, cells, interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(values, cells, interpolation=cv2.INTER_AREA))
 
 
 def _fitted_planes(heights: Heights, valid: Array, smooth: Smoothing) -> Array:
@@ -114,7 +114,7 @@ def as_grey(relief_m: Array) -> Array:
     squeezed = np.abs(relief_m)
     squeezed += HALF_WHITE_M
     np.divide(relief_m, squeezed, out=squeezed)
-    return cv2.convertScaleAbs(squeezed, alpha=127, beta=128)
+    return np.asarray(cv2.convertScaleAbs(squeezed, alpha=127, beta=128))
 
 
 def _slope(heights: Heights, axis: int, pixel_m: float) -> Array:
@@ -130,4 +130,4 @@ def shaded(heights: Heights, pixel_m: tuple[float, float]) -> Array:
     sun = math.radians(SUN_HEIGHT_DEG)
     light = (math.sin(sun) + math.cos(sun) * (right + down) / math.sqrt(2)) / np.sqrt(1 + right**2 + down**2)
     grey = (30 + 225 * light.clip(0)).astype(np.uint8)
-    return grey if heights.valid is None else grey * heights.valid
+    return np.asarray(grey if heights.valid is None else grey * heights.valid)
