@@ -30,7 +30,7 @@ class CountsGroup(QGroupBox):
         self.table = QgsFileWidget()
         self.table.setFilter("CSV (*.csv *.tsv *.txt)")
         self.table.setToolTip(tr("A row for each photo, with its scale or altitude. Its other columns come along."))
-        self.only_confirmed = QCheckBox(tr("Count only what is confirmed"))
+        self.only_confirmed = QCheckBox(tr("Only confirmed"))
         self.only_confirmed.setToolTip(tr("Otherwise all that is not rejected counts."))
         export = menu_button(tr("Export the labels"), [])
         for key, title in LABEL_FORMATS.items():

@@ -7,6 +7,7 @@ from qgis.core import QgsFeature
 from ..layers import number_in, value
 from ..resources import tr
 from ..words import metres, number, position
+from .views import View
 
 
 def _size(feature: QgsFeature) -> str:
@@ -48,5 +49,8 @@ def _change(feature: QgsFeature) -> str:
     return changes.get(value(feature, "change"), "")
 
 
-def describe(feature: QgsFeature) -> str:
-    return "\n".join(filter(None, (line(feature) for line in (_size, _place, _recording, _reference, _change))))
+def describe(view: View) -> str:
+    lines = [line(view.feature) for line in (_size, _place, _recording, _reference, _change)]
+    if view.is_lost and view.rasters():
+        lines.append(tr("⚠ Shown on the map's imagery, as its own is not where it was. Press I to find it."))
+    return "\n".join(filter(None, lines))

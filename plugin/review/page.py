@@ -235,7 +235,6 @@ class ReviewPage(Page):
         current, feature = self.grid.current, self._feature()
         self.note.setText(current.note if current else "")
         self.note.setEnabled(current is not None)
-        self.facts.setText("" if feature is None else facts.describe(feature))
         self.preview.empty_text = self._why_empty()
         sources = [] if feature is None else [value(feature, "source"), *(p.get("source") for p in passes_of(feature))]
         self.passes.blockSignals(True)
@@ -247,6 +246,7 @@ class ReviewPage(Page):
         self.passes.setVisible(len(sources) > 1)
         view = None if self.decisions is None or feature is None else self.decisions.imagery.view(feature)
         self.preview.show_view(view, stay)
+        self.facts.setText("" if view is None else facts.describe(view))
         self.workspace.current_id = None if current is None else current.id
         if current is not None:
             self.workspace.candidate_shown.emit(current.id)

@@ -41,6 +41,7 @@ class View:
     """Off the map: the layer's own coordinates, which for a plain image are (column, -row)."""
 
     can_edit = True
+    is_lost = False  # the result names a file for it, which is not there
 
     def __init__(self, layer: QgsVectorLayer, feature: QgsFeature, raster: QgsRasterLayer | None) -> None:
         self.feature = feature
@@ -50,7 +51,10 @@ class View:
         self._is_in_pixels = raster is not None and is_plain_image(raster)
 
     def rasters(self) -> list[QgsRasterLayer]:
-        return visible_rasters() if self.raster is None else [self.raster]
+        """Plain images all lie in one place, so none can stand in for another."""
+        if self.raster is not None:
+            return [self.raster]
+        return [raster for raster in visible_rasters() if not (self.is_lost and is_plain_image(raster))]
 
     def from_layer(self, geometry: QgsGeometry) -> QgsGeometry:
         return QgsGeometry(geometry)
@@ -210,6 +214,7 @@ class Imagery:
                 feature[name] = other_pass.get(name)
         view = self._view(feature)
         view.can_edit = view.can_edit and other_pass is None
+        view.is_lost = view.raster is None and value(feature, "source") in self.record.inputs
         return view
 
     def _view(self, feature: QgsFeature) -> View:

@@ -49,7 +49,7 @@ MENU_KEYS = ("C", "R", "L", "Del", "Z", "F", "A")
 
 
 def _first_round() -> str:
-    return tr("The first round installs PyTorch and downloads DINOv2 (88 MB).")
+    return tr("The first round installs PyTorch and downloads weights (103 MB).")
 
 
 class TeachPage(Page):
@@ -118,7 +118,7 @@ class TeachPage(Page):
         menu = self.more_button.menu()
         menu.addSeparator()
         self.keep_action = menu.addAction(tr("Add the model to the library…"), self._ask_model_name)
-        self.weights_action = menu.addAction(tr("Take DINOv2 from a folder…"), self._choose_weights)
+        self.weights_action = menu.addAction(tr("Take the weights from a folder…"), self._choose_weights)
         self.weights_action.setCheckable(True)
         self.weights_action.setChecked(bool(models.teacher_weights()))
         self.status = RunStatus()
@@ -427,6 +427,6 @@ class TeachPage(Page):
     def _choose_weights(self) -> None:
         folder = ""
         if not models.teacher_weights():
-            folder = QFileDialog.getExistingDirectory(self, tr("Choose the folder that holds model.safetensors"))
+            folder = QFileDialog.getExistingDirectory(self, tr("Choose the folder that holds the pretrained weights"))
         models.remember_teacher_weights(folder)
         self.weights_action.setChecked(bool(folder))

@@ -135,7 +135,7 @@ def test_imagery_that_moved_alone_is_found_again(tab, search, card):
     Path("other").mkdir()
     Path("other/a.bmp").write_text("a namesake")
     review.find_imagery(Path("other").absolute())
-    assert review.preview.view.raster is None
+    assert review.preview.view.rasters() == []  # and not whichever photo the map shows
     review.find_imagery(Path.cwd())
     assert review.preview.view.raster is not None
     review.commands["C"].trigger()
