@@ -70,3 +70,9 @@ def test_two_legs_of_one_recording_are_two_passes_and_neighbours_in_one_leg_are_
     coverage = Layer(np.array([shapely.box(17, 53, 19, 55)]), {"source": columns["source"][:1]}, WGS84)
     joined = one_list([Layer(shapely.points(lon, lat), columns, WGS84)], coverage, None)
     assert (joined["passes"].tolist(), other_passes(joined)[1]["ping"].tolist()) == ([2, 1], [9000])
+
+
+def test_the_error_of_a_joined_candidate_reaches_its_farthest_pass():
+    passes = [shifted(f"{east_m}.tif", [(100, 40, 140, 50)], east_m) for east_m in (0, 4)]
+    joined = detect(passes, accuracy=1, pass_distance=5).candidates
+    assert (joined["passes"].tolist(), joined["pos_err_m"].tolist()) == ([2], [pytest.approx(4, abs=0.01)])

@@ -266,3 +266,18 @@ def test_the_command_tells_what_it_kept():
     done = command("detect", "scene.tif", "--model", faultless(), "--output", OUT, "--overwrite")
     assert "Kept 1 reviewed candidate" in done.stderr
     assert "did not find" not in done.stderr
+
+
+def test_a_decision_saved_in_a_geojson_during_the_write_is_kept(monkeypatch):
+    output, plan_update = Path("out.geojson"), saving.plan_update
+    search(BOXES[:2], output)
+
+    def meanwhile(*values):
+        monkeypatch.setattr(saving, "plan_update", plan_update)
+        collection = json.loads(output.read_bytes())
+        collection["features"][0]["properties"]["note"] = "late"
+        output.write_text(json.dumps(collection))
+        return plan_update(*values)
+
+    monkeypatch.setattr(saving, "plan_update", meanwhile)
+    assert search(BOXES[1:3], output)["note"].tolist() == ["late", None, None]

@@ -19,7 +19,7 @@ from bathyscope.results.coverage import grade_shares
 from bathyscope.results.imagery import Sources, source_paths
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.sonar.line import read_line
-from bathyscope.sources.source import Reading
+from bathyscope.sources.source import Reading, SonarReading
 from bathyscope.vector.files import read_layer
 
 READING = Reading(1, model_gsd_m=0.1)
@@ -204,3 +204,15 @@ def test_a_humminbird_with_another_sample_size_is_noticed(sample_m, echo, said):
 def test_a_model_for_other_imagery_is_warned_of(imagery, warned, said):
     detect(write_xtf(sail(straight(10))), faultless(imagery=imagery), gsd=0.2)
     assert ("another kind of imagery" in said.text) == warned
+
+
+@pytest.mark.parametrize(
+    "bias_deg, towed_m, expected_m",
+    [(0, None, 15 * np.radians(5)), (18, None, 15 * np.radians(18.7)), (0, 20, np.hypot(4, 15 * np.radians(5)))],
+)
+def test_the_error_of_a_contact_holds_that_of_the_heading_and_the_layback(bias_deg, towed_m, expected_m):
+    pings = sail(straight(heading=40))
+    path = write_xtf(replace(pings, heading=pings.heading + bias_deg))
+    source = open_source(path, replace(READING, sonar=SonarReading(layback_m=towed_m)))
+    abeam_15_m = source.georef.centre + (150, 0)
+    assert source.georef.extra_error_m(abeam_15_m[None]) == pytest.approx([expected_m], rel=0.03)
