@@ -8,7 +8,7 @@ from bathyscope.core.messages import message
 from bathyscope.errors import BathyscopeError
 
 EXTRA_OF_MODULE = {
-    **dict.fromkeys(("torch", "torchvision", "timm", "onnx"), "train"),
+    **dict.fromkeys(("torch", "torchvision", "timm"), "train"),
     "distributed": "cluster",
     **{name: name for name in ("ultralytics", "transformers", "sahi")},
 }

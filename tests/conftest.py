@@ -19,7 +19,7 @@ def data():
     folder = Path(os.environ.get("BATHYSCOPE_DATA") or Path(__file__).parents[2] / "shared" / "data")
     if not folder.is_dir():
         pytest.skip("the public datasets are not here: set BATHYSCOPE_DATA")
-    return folder
+    return folder.resolve()  # each test works in another folder
 
 
 @pytest.fixture

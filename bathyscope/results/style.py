@@ -106,7 +106,8 @@ def candidate_style(labels: Sequence[str], as_points: bool, compared: bool = Fal
         bufferColor="0,0,0,255",
     )
     SubElement(settings, "placement", placement="0" if as_points else "8", dist="3", distUnits="MM")
-    SubElement(settings, "rendering", drawLabels="1", limitNumLabels="1", maxNumLabels="200")
+    # On a photo, the hidden boxes of all the other photos would otherwise keep names off the map.
+    SubElement(settings, "rendering", drawLabels="1", limitNumLabels="1", maxNumLabels="200", obstacle="0")
     return tostring(root, encoding="unicode")
 
 
