@@ -34,8 +34,7 @@ class Search:
 
     def __init__(self, files: list[str], parameters: dict[str, Any]) -> None:
         layer: Any = parameters.get("INPUT")
-        paths = files or [file_of(layer)]
-        self._paths = {Path(path).resolve() for path in paths if path}
+        self._paths = {Path(file).resolve() for file in files} or set(filter(None, [file_of(layer)]))
         names = sorted(path.name for path in self._paths) or layer.source()
         area = parameters["MASK"].id() if "MASK" in parameters else None
         self.key = json.dumps([names, parameters.get("MODEL"), area, str(parameters.get("EXTENT"))])

@@ -21,6 +21,8 @@ from qgis.PyQt.QtCore import QObject, pyqtSignal
 from qgis.PyQt.QtWidgets import QApplication
 
 KEEPER_NAME = "BathyscopeDialogKeeper"
+# The rows of a batch are hidden tasks, which QGIS does not announce. One proxy stands for them all.
+TASKS_OF_DIALOGS = ("QgsProcessingAlgRunnerTask", "QgsProxyProgressTask")
 _dialogs: list[Any] = []
 _running: list[BackgroundRun] = []
 
@@ -59,7 +61,7 @@ class _DialogKeeper(QObject):
     def _keep(self, task_id: int) -> None:
         manager = QgsApplication.taskManager()
         task = manager.task(task_id)
-        if task is not None and task.inherits("QgsProcessingAlgRunnerTask"):  # to Python, a batch's is a bare QgsTask
+        if task is not None and any(map(task.inherits, TASKS_OF_DIALOGS)):
             self._dialogs[task_id] = [one for one in QApplication.allWidgets() if hasattr(one, "runAlgorithm")]
         self._dialogs = {key: held for key, held in self._dialogs.items() if manager.task(key) is not None}
 

@@ -273,8 +273,9 @@ class ReviewPage(Page):
         self._refill(candidate)
 
     def _take_edits(self, candidates: list[Candidate]) -> None:
-        for candidate in candidates if self.grid.chips is not None else ():
-            self.grid.chips.forget(candidate.id)
+        if self.grid.chips is not None:
+            for candidate in candidates:
+                self.grid.chips.forget(candidate.id)
         self._refill(next(iter(candidates), None))
 
     def _go_to_undecided(self, layer: QgsMapLayer) -> None:

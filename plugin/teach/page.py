@@ -85,7 +85,7 @@ class TeachPage(Page):
         return self.workspace.decisions
 
     def _result(self) -> Path | None:
-        return self.decisions and file_of(self.decisions.layer)
+        return file_of(self.decisions.layer) if self.decisions else None
 
     def _arrow(self, key: str, arrow: Qt.ArrowType) -> QToolButton:
         made = QToolButton()
@@ -240,8 +240,8 @@ class TeachPage(Page):
 
     def _take_decisions(self) -> None:
         if self.isVisible() and self.decisions is self._shown:
-            chosen = self.decisions and self.sheet.chosen and self.decisions.by_id.get(self.sheet.chosen.id)
-            self.sheet.choose(chosen)
+            chosen = self.sheet.chosen
+            self.sheet.choose(self.decisions.by_id.get(chosen.id) if self.decisions and chosen else None)
 
     def _why_empty(self) -> str:
         if self.decisions is None:

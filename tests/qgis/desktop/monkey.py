@@ -13,7 +13,7 @@ import qgis.utils
 from qgis.core import QgsApplication, QgsProject
 from qgis.PyQt.QtCore import QPointF, Qt, QTimer
 from qgis.PyQt.QtTest import QTest
-from qgis.PyQt.QtWidgets import QApplication, QInputDialog
+from qgis.PyQt.QtWidgets import QApplication, QInputDialog, QMessageBox
 from qgis.utils import iface
 
 MOST_TASKS = 2
@@ -178,6 +178,8 @@ def _answer_any_question():
     if isinstance(question := QApplication.activeModalWidget(), QInputDialog):
         question.setTextValue("buoy")
         QTest.keyClick(question, Qt.Key.Key_Return)
+    elif isinstance(question, QMessageBox):
+        question.buttons()[0].click()
 
 
 def _agrees_with_its_file():
@@ -192,6 +194,8 @@ def _agrees_with_its_file():
 
 def play(facts):
     monkey, draws = Monkey(facts), random.Random(int(facts["seed"]))
+    answering = QTimer(interval=500, timeout=_answer_any_question)  # an action may itself wait for an answer
+    answering.start()
     for action in draws.choices(list(WEIGHTS), list(WEIGHTS.values()), k=int(facts["actions"])):
         print(action, file=sys.__stdout__, flush=True)
         yield from getattr(monkey, action)() or ()

@@ -38,7 +38,8 @@ def orthophoto(facts):
     hands.plugin().dock.tabs.setCurrentWidget(handover)
     handover.statuses.boxes["new"].setChecked(False)
     hands.click(handover.lines_button)
-    yield handover.status.text.text
+    yield lambda: handover.status.run is not None
+    yield lambda: handover.status.run is None
     assert hands.layers_of_table("waypoints")[0].featureCount() == 3
     yield from hands.screenshot("handover")
     hands.plugin().dock.tabs.setCurrentWidget(hands.page("Library"))
