@@ -25,7 +25,8 @@ def _walk(folder: Path) -> tuple[list[Path], list[Path]]:
         targets = {(parent / name).resolve(): name for name in reversed(shown)}
         folders[:] = [name for target, name in targets.items() if target not in visited]
         visited.update(targets)
-    return sorted(files), sorted(Path(error.filename) for error in errors)
+    files.sort(key=lambda file: file.parts)  # Windows would sort the paths themselves without regard to case
+    return files, sorted(Path(error.filename) for error in errors)
 
 
 def files_in(folder: Path) -> list[Path]:
