@@ -219,6 +219,7 @@ class TeachPage(Page):
         if not is_same or self._is_stale:
             self.sheet.show_image(None, stay=is_same)
         if self._is_stale:
+            self._shown = self._shown if is_same else None  # or else it would hold the old result's imagery open
             return
         self._shown = self.decisions
         self.chooser.choose(self.decisions.layer if self.decisions else None)

@@ -1,5 +1,6 @@
 """These tests run in QGIS's own Python, on the plugin as it is packaged. tools/in_qgis.py starts them."""
 
+import gc
 import sys
 from pathlib import Path
 from unittest.mock import Mock
@@ -26,6 +27,7 @@ def plugin(packaged, tmp_path_factory):
         QgsMapCanvas,
         QgsMessageBar,
     )
+    from qgis.PyQt.QtCore import QCoreApplication, QEvent, QThreadPool
     from qgis.PyQt.QtWidgets import QMainWindow
     from qgis.testing import start_app
 
@@ -49,8 +51,14 @@ def plugin(packaged, tmp_path_factory):
     loaded = bathyscope_qgis.classFactory(iface)
     loaded.initGui()
     yield loaded
+    # A raster that is still open when Python ends is closed after GDAL, and crashes.
+    iface.mapCanvas().waitWhileRendering()
     loaded.unload()
     QgsProject.instance().clear()
+    QThreadPool.globalInstance().waitForDone()
+    QCoreApplication.processEvents()
+    QCoreApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
 
 
 @pytest.fixture(autouse=True)
