@@ -20,13 +20,13 @@ from qgis.PyQt.QtWidgets import QCheckBox, QDoubleSpinBox, QFormLayout, QVBoxLay
 
 from .. import environment, keeping, runs, tasks
 from ..browsing import ask_for_files, ask_for_folder, dropped_files, input_parameters
-from ..declarations import JOBS
 from ..layers import file_of, holds_candidates, is_web, visible_rasters
 from ..models import ModelEntry, title_of
 from ..resources import tr, tr_plural
 from ..sameness import Search
 from ..widgets import DropDown, LayerChooser, RunStatus, button, paragraph, row, scrolling
 from ..workspace import Page, Workspace
+from .questions import Questions, settings_named_in
 
 SETTLING_MS = 200
 
@@ -60,6 +60,7 @@ class SearchPage(Page):
         self.only_view.toggled.connect(self._show_forecast)
         self.model.activated.connect(self._pick_model)
         self.model.currentIndexChanged.connect(self._show_forecast)
+        self.questions.answered.connect(self._show_forecast)
         self.status.busy_changed.connect(self._show_forecast)
         workspace.library_changed.connect(self._renew)
         QgsProject.instance().cleared.connect(self.status.forget)
@@ -72,6 +73,7 @@ class SearchPage(Page):
         self.chosen_files.hide()
         self.model = DropDown()
         self._offer_models([])
+        self.questions = Questions()
         self.area = LayerChooser(_is_area, tr("All of the imagery"))
         self.only_view = QCheckBox(tr("Only what the map shows"))
         self.chart = LayerChooser(_is_chart, tr("No chart"))
@@ -107,6 +109,7 @@ class SearchPage(Page):
         layout = QVBoxLayout(content)
         layout.addLayout(form)
         layout.addWidget(self.forecast)
+        layout.addWidget(self.questions)
         layout.addWidget(self.set_up_button)
         layout.addWidget(self.teach_button)
         layout.addLayout(row(self.search_button, self.more_button))
@@ -153,6 +156,7 @@ class SearchPage(Page):
         self.chosen_files.setVisible(bool(files))
         self._model_picked_by_user = False
         self.status.forget()
+        self.questions.forget()
         self._renew()
 
     def _input(self) -> Any:
@@ -190,6 +194,10 @@ class SearchPage(Page):
     def _take_answer(self, results: dict[str, Any]) -> None:
         self._asking = None
         entries = json.loads(results["DETAILS"])["models"]
+        for entry in entries:
+            if "vertical" in settings_named_in(entry.get("forecast", "")):  # it is a depth grid, with an open question
+                entry["suits"] = True
+        entries.sort(key=lambda entry: not entry.get("suits"))
         self._entries = {entry["name"]: entry for entry in entries}
         self._offer_models(entries)
         if not self._model_picked_by_user:
@@ -218,6 +226,8 @@ class SearchPage(Page):
             return tr("Looking at the imagery…")
         entry = self._entries.get(self.model.currentData(), {})
         sentences = [entry.get("forecast", "")]
+        if self.questions.asked_in(sentences[0]) and not self.questions.is_open(sentences[0]):
+            return ""
         if self.only_view.isChecked() and "forecast" in entry:
             sentences.append(tr("That is for all of it. Only the part that the map shows will be searched."))
         if self._lacks_a_model():
@@ -228,6 +238,7 @@ class SearchPage(Page):
 
     def _show_forecast(self) -> None:
         self.forecast.setText(self._forecast_text())
+        self.questions.show_those_in(self.forecast.text())
         self.set_up_button.setVisible(not environment.is_set_up())
         self.teach_button.setVisible(self._lacks_a_model())
         has_model = self.model.currentIndex() > 0 and (self._model_picked_by_user or not self.is_waiting())
@@ -244,6 +255,7 @@ class SearchPage(Page):
             "REFERENCE": self.chart.layer(),
             "EARLIER": self.earlier.layer(),
             "ACCURACY": self.accuracy.value() or None,
+            **self.questions.parameters(),
             **input_parameters(self._files),
         }
         return {name: given for name, given in parameters.items() if given is not None}
@@ -290,6 +302,7 @@ class SearchPage(Page):
             runs.add_imagery(layer)
             canvas, layer_id = self.iface.mapCanvas(), layer.id()
             QTimer.singleShot(SETTLING_MS, lambda: runs.zoom_to_run(canvas, layer_id))  # once the project has its CRS
+        self.questions.show_those_in("\n".join(warnings))
         tasks.tell(self.iface, summary)
         for warning in warnings[:1]:  # this tab lists them all
             tasks.tell(self.iface, warning, Qgis.MessageLevel.Warning)
@@ -305,7 +318,8 @@ class SearchPage(Page):
         """The tab stays in front, so that the user reads what was not searched."""
         if not self.isVisible():
             tasks.tell(self.iface, error.partition("\n")[0], Qgis.MessageLevel.Critical)
-        if any(f"“{tr(one.label)}”" in error for one in JOBS["detect"].parameters if one.advanced):
+        self.questions.show_those_in(error)
+        if settings_named_in(error) - self.questions.asked_in(error):
             where = tr("That setting is under “More settings…”, among the advanced parameters.")
             self.status.text.setText(f"{self.status.text.text()}\n\n{where}")
         if (layer := runs.candidates_in(output)) is not None:

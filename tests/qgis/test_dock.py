@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 from qgis import processing
-from qgis.core import QgsApplication, QgsRasterLayer
+from qgis.core import QgsApplication, QgsCoordinateReferenceSystem, QgsRasterLayer
 from qgis.PyQt.QtGui import QImage
 
 
@@ -151,7 +151,15 @@ def test_a_review_goes_on_at_the_first_undecided_candidate(review, searched):
     assert page.grid.current is page.grid.cells.candidates[2] and page.workspace.current_id == page.grid.current.id
 
 
-def test_a_refusal_says_where_its_setting_is_and_leaves_no_folder(tab, search, data):
-    tab("Search").take_files([str(data / "sonar-recordings" / "plain-seabed.xtf")])
-    search()
-    assert "More settings" in tab("Search").status.text.text() and not list(Path().glob("*_results"))
+def test_a_missing_crs_is_asked_for_on_the_tab_and_not_kept_for_other_imagery(tab, search, data, demo, wait_for):
+    page = tab("Search")
+    page.take_files([str(data / "sonar-recordings" / "plain-seabed.xtf")])
+    wait_for(lambda: not page.is_waiting())
+    assert not page.questions.crs.isVisible()
+    page.search_button.click()
+    wait_for(lambda: page.status.run is None)
+    assert page.questions.crs.isVisible() and not list(Path().glob("*_results"))
+    page.questions.crs.setCrs(QgsCoordinateReferenceSystem("EPSG:32630"))
+    assert search().decisions.layer.crs().authid() == "EPSG:32630"
+    page.take_files([str(demo / "lake.tif")])
+    assert search().decisions.layer.crs().authid() == "EPSG:32634"
