@@ -4,6 +4,7 @@ Python is conda-forge's, and the wheels are the pinned ones. All is installed in
 """
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -63,10 +64,10 @@ def _run_in_wine(*command: str | Path) -> int:
 
 def avoid_copyfile2(python_folder: Path) -> None:
     """Wine 8 ends a program that calls CopyFile2, so this Python is made to copy files as it does on other systems."""
-    module = python_folder / "Lib" / "shutil.py"
-    source = module.read_bytes()
-    module.unlink()  # it is a hard link into the cache of packages
-    module.write_bytes(source.replace(b'hasattr(_winapi, "CopyFile2")', b"False"))
+    for module in (python_folder / "Lib" / "shutil.py", python_folder / "Lib" / "pathlib" / "_os.py"):
+        source = module.read_bytes()
+        module.unlink()  # it is a hard link into the cache of packages
+        module.write_bytes(re.sub(rb"hasattr\(_winapi, .CopyFile2.\)", b"False", source))
 
 
 def _install_windows_and_python() -> None:
