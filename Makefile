@@ -37,7 +37,7 @@ test: lint
 dist/bathyscope-engine-windows.zip: $(wildcard requirements/* plugin/installer/*.py)
 	@$(PYTHON) tools/install.py bundle windows
 
-# The tests of the cluster stall under Wine 8. Any other test that stalls ends the run, with a traceback.
+# Under Wine 8 the tests of the cluster pass alone, but have stalled among the others. A test that stalls ends the run.
 test-windows: .venv/test dist/bathyscope-engine-windows.zip
 	$(BIN)/python tools/in_wine.py -m pytest -o faulthandler_timeout=600 -o faulthandler_exit_on_timeout=true \
 	  $(or $(ONLY),tests/installer tests/engine --ignore=tests/engine/search/test_cluster.py)

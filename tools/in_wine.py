@@ -43,6 +43,7 @@ def _environment() -> dict[str, str]:
     wine = {"WINEPREFIX": str(WINE_PREFIX), "WINEDEBUG": "-all", "WINEDLLOVERRIDES": DLL_OVERRIDES}
     wine["LC_ALL"] = "C.UTF-8"  # Wine stores file names in the encoding of the locale
     wine["KMP_AFFINITY"] = "disabled"  # or PyTorch asks for the layout of the processors, which Wine cannot tell
+    wine["HF_HUB_DISABLE_SYMLINKS"] = "1"  # Wine only pretends to make links, so downloaded weights would be lost
     return {**kept, **wine}
 
 
