@@ -105,7 +105,7 @@ class JobAlgorithm(Algorithm):
             raise QgsProcessingException(f"{incomplete}\n{result['message']}")
         if self._is_a_question:
             result["details"] = json.dumps(result)
-        if "models" in result:
+        if self._job.name == "models":
             models.remember(result["models"])
         if writes_a_model(self._job) and (name or is_in_temporary_folder(Path(result["output"]))):
             add_to_library(result["output"], name or values.input_name, feedback)

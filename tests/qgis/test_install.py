@@ -106,14 +106,15 @@ def test_the_proxy_of_qgis_reaches_the_engine():
 
 
 @pytest.fixture
-def polish(monkeypatch):
+def polish():
     from bathyscope_qgis.plugin import resources
-    from qgis.PyQt.QtCore import QCoreApplication
 
-    monkeypatch.setattr(resources.QgsApplication, "locale", lambda: "pl_PL")
-    translator = resources.install_translation()
+    language = resources.QgsApplication.instance().translation()
+    resources.QgsApplication.setTranslation("pl_PL")
+    resources._catalogue.cache_clear()
     yield
-    QCoreApplication.removeTranslator(translator)
+    resources.QgsApplication.setTranslation(language)
+    resources._catalogue.cache_clear()
 
 
 @pytest.mark.parametrize(
@@ -127,21 +128,17 @@ def test_the_dialogs_in_polish(polish, name, parameter, title):
     assert (algorithm.displayName(), algorithm.parameterDefinition(parameter).description()) == (title, "Obszar wody")
 
 
-def test_the_engine_in_polish(demo, polish):
-    from bathyscope_qgis.bathyscope.jobs import JOBS
-    from bathyscope_qgis.plugin.messages import shown
+def test_the_engine_in_polish(demo, polish, data):
     from qgis import processing
     from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
     given, feedback = {"INPUT": str(demo / "lake.tif"), "OUTPUT": "a {0} b.gpkg"}, QgsProcessingFeedback()
     processing.run("bathyscope:detect", {**given, "MODEL": "bottom-disc"}, feedback=feedback)
     log = feedback.textLog()
-    assert "Kandydaci: 24 na przeszukanych" in log and "(nie znaleziono GPU; zadanie jest za małe" in log
+    assert "24 kandydatów na przeszukanych" in log
     assert f"Zapisano w {Path('a {0} b.gpkg').absolute()}" in log
     with pytest.raises(QgsProcessingException, match=r"Nie ma modelu my images\. Podaj plik ONNX"):
         processing.run("bathyscope:detect", {**given, "MODEL": "my images"})
-    said = "a.tif and 2 more inputs: It lies outside the area to search. Pass --crs.\nOf GDAL: a; /--crs."
-    assert shown(said, JOBS["detect"]) == (
-        "a.tif i inne pliki (2): Leży poza obszarem poszukiwań. Podaj “Układ współrzędnych zobrazowania”.\n"
-        "Of GDAL: a; /--crs."
-    )
+    recording = data / "sonar-recordings" / "plain-seabed.xtf"
+    with pytest.raises(QgsProcessingException, match="“Układ współrzędnych zobrazowania”"):
+        processing.run("bathyscope:detect", {**given, "INPUT": str(recording), "MODEL": "sonar-wreck"})

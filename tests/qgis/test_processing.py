@@ -186,3 +186,7 @@ def test_the_shipped_chain_loads_only_layers(demo, project, plan, loaded):
     assert "not correctly generated" not in feedback.textLog()
     with pytest.raises(QgsProcessingException, match="There is no model"):
         processing.run("bathyscope:Search and plan", {**given, "plan": plan, "model": "other"})
+
+
+def test_the_engine_is_checked():
+    assert "self_test: passed" in processing.run("bathyscope:doctor", {})["MESSAGE"]
