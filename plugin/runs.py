@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
+from itertools import takewhile
 from pathlib import Path
 
 from qgis.core import (
+    Qgis,
     QgsCoordinateReferenceSystem,
     QgsDataProvider,
     QgsExpressionContextUtils,
     QgsLayerTreeGroup,
+    QgsLayerTreeLayer,
+    QgsLayerTreeNode,
     QgsMapLayer,
     QgsProject,
     QgsRasterLayer,
@@ -74,6 +78,11 @@ def _opened(member: Member) -> QgsMapLayer:
     return QgsVectorLayer(member.uri, member.title, "ogr", options)
 
 
+def _holds_points(node: QgsLayerTreeNode) -> bool:
+    layer = node.layer() if isinstance(node, QgsLayerTreeLayer) else None
+    return isinstance(layer, QgsVectorLayer) and layer.geometryType() == Qgis.GeometryType.Point
+
+
 def _group_of(run: Run) -> QgsLayerTreeGroup:
     root = QgsProject.instance().layerTreeRoot()
     for node in root.findLayers():
@@ -81,7 +90,8 @@ def _group_of(run: Run) -> QgsLayerTreeGroup:
             return node.parent()
     taken = {group.name() for group in root.findGroups()}
     titles = [run.title, *(f"{run.title} {number}" for number in range(2, len(taken) + 2))]
-    group = root.insertGroup(0, next(title for title in titles if title not in taken))
+    below_charts = len(list(takewhile(_holds_points, root.children())))  # or the run's imagery would hide them
+    group = root.insertGroup(below_charts, next(title for title in titles if title not in taken))
     group.setCustomProperty(IS_OURS, True)
     return group
 

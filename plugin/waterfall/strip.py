@@ -185,7 +185,9 @@ class Strip(QAbstractScrollArea):
             centre, radius = self.on_screen(mark.pixel), self._radius_px(mark)
             painter.setPen(QPen(OUTLINE, 2.5 if feature_id == self.current_id else 1))
             painter.drawEllipse(centre, radius, radius)
-            _write_on_dark(painter, centre + QPointF(radius + 4, 0), mark.name)
+            name_px = painter.fontMetrics().horizontalAdvance(mark.name) + 4
+            fits_right = centre.x() + radius + 4 + name_px <= self.viewport().width()
+            _write_on_dark(painter, centre + QPointF(radius + 4 if fits_right else -radius - 4 - name_px, 0), mark.name)
         if self.drag is not None:
             start, end = map(self.on_screen, self.drag)
             painter.setPen(QPen(UNCERTAINTY, 2))
