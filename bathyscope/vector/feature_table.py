@@ -140,8 +140,8 @@ class FeatureTable:
             rows[~is_added],
         )
         self._database.executemany(
-            f"INSERT INTO {self._table} ({listed}, {key}) VALUES ({marks}, {id_mark})",
-            rows[is_added],  # nosec B608
+            f"INSERT INTO {self._table} ({listed}, {key}) VALUES ({marks}, {id_mark})",  # nosec B608
+            rows[is_added],
         )
         return list(ids)
 
