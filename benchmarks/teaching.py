@@ -1,22 +1,24 @@
 """Learn from ten boxes a class, and then from rounds of review in which the true labels stand in for the analyst.
 
-python benchmarks/teaching.py uodd --draw 2 --steps 1500 --rounds 2
+python benchmarks/teaching.py uodd --draw 2 --steps 2200 --rounds 2 --round-steps 400
 """
 
 import argparse
 import logging
 import tempfile
+import time
 from dataclasses import replace
 from pathlib import Path
 
+import cv2
 import numpy as np
 from measure import DATA
 
 from bathyscope import api
-from bathyscope.core.boxes import iou
+from bathyscope.core.boxes import intersection, iou, share_inside
 from bathyscope.datasets import splits
 from bathyscope.datasets.reading import read_datasets
-from bathyscope.datasets.sample import Dataset, Label
+from bathyscope.datasets.sample import Dataset, Label, Sample, label
 from bathyscope.datasets.writing import write_dataset
 from bathyscope.results.fields import pixel_boxes, statuses
 from bathyscope.results.store import read_result
@@ -26,9 +28,32 @@ BOXES_A_CLASS, DECISIONS_A_ROUND = 10, 100
 REVIEW_FROM = 0.2  # the confidence
 
 
-def survey_and_test(name: str) -> tuple[Dataset, Dataset]:
+def halves(image: Path, scratch: Path) -> tuple[Dataset, Dataset]:
+    """The left and the right half of one labelled picture. An object that the cut goes through is ignored."""
+    whole = read_datasets([image.parent])
+    (sample,) = (one for one in whole.samples if one.path == image)
+    parts, left = [], 0
+    for index, pixels in enumerate(np.array_split(cv2.imread(str(image)), 2, axis=1)):
+        cv2.imwrite(str(path := scratch / f"half{index}.png"), pixels)
+        boxes, frame = sample.boxes - (left, 0, left, 0), np.array([0, 0, *pixels.shape[1::-1]])
+        shares, corners = share_inside(boxes, frame), sample.corners - (left, 0)
+        labels = [
+            label(name, box, turned) if share > 0.99 else label(None, intersection(box, frame))
+            for name, box, turned, share in zip(sample.names, boxes, corners, shares, strict=True)
+            if share > 0
+        ]
+        parts.append(whole.only([Sample(path, tuple(labels), split="train")]))
+        left += pixels.shape[1]
+    return parts[0], parts[1]
+
+
+def survey_and_test(name: str, scratch: Path) -> tuple[Dataset, Dataset]:
     if name == "uodd":
         return read_datasets([DATA / "seabed-uodd" / "train"]), read_datasets([DATA / "seabed-uodd" / "val"])
+    if name == "trees":
+        return halves(next((DATA / "trees-neon").glob("*YELL*.png")), scratch)
+    if name == "marina":
+        return halves(DATA / "aerial-boats" / "marina" / "marina.jpg", scratch)
     folder = {"burrows": "seabed-burrows", "boats": "aerial-boats/afloat"}[name]
     parted = splits.split(read_datasets([DATA / folder]), validation=0, test=0.3)
     return splits.part(parted, "train"), splits.part(parted, "test")
@@ -65,22 +90,29 @@ def review(result: Path, truth: Dataset, rng: np.random.Generator) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", choices=("uodd", "burrows", "boats"))
+    parser.add_argument("set", choices=("uodd", "burrows", "trees", "boats", "marina"))
+    parser.add_argument("--all-boxes", action="store_true", help="an ordinary training on every label instead")
     parser.add_argument("--draw", type=int, default=0, help="the seed that picks the boxes")
-    parser.add_argument("--steps", type=int, help="default: ten minutes")
+    parser.add_argument("--minutes", type=float, default=10)
+    parser.add_argument("--steps", type=int, help="in place of the minutes")
     parser.add_argument("--rounds", type=int, default=0)
     parser.add_argument("--round-steps", type=int, help="default: two minutes")
     parser.add_argument("--teacher", default="hub", help="none gives an ordinary training on the same boxes")
     given = parser.parse_args()
+    logging.basicConfig(format="%(message)s")
     logging.getLogger("bathyscope").setLevel(logging.ERROR)
-    survey, test = survey_and_test(given.set)
-    images, rng = [sample.path for sample in survey.samples], np.random.default_rng(given.draw)
+    logging.getLogger("bathyscope.training").setLevel(logging.INFO)
     with tempfile.TemporaryDirectory() as scratch:
+        survey, test = survey_and_test(given.set, Path(scratch))
+        images, rng = [sample.path for sample in survey.samples], np.random.default_rng(given.draw)
         shots, truth, result, model = (Path(scratch, name) for name in ("shots", "test", "out.gpkg", "model.onnx"))
-        write_dataset(drawn_from(survey, given.draw), shots, "coco")
+        write_dataset(survey if given.all_boxes else drawn_from(survey, given.draw), shots, "coco")
         write_dataset(test, truth, "coco")
-        unlabelled = () if given.teacher == "none" else images
-        api.train(shots, partial=True, survey=unlabelled, teacher=given.teacher, steps=given.steps, output=model)
+        unlabelled = () if given.teacher == "none" or given.all_boxes else images
+        budget = {"minutes": given.minutes, "steps": given.steps}
+        began, began_cpu = time.monotonic(), time.process_time()
+        api.train(shots, partial=not given.all_boxes, survey=unlabelled, teacher=given.teacher, output=model, **budget)
+        print(f"Trained in {time.monotonic() - began:.0f} s, with {time.process_time() - began_cpu:.0f} s of CPU time.")
         for done in range(given.rounds + 1):
             if done:
                 api.detect(images, model=model, confidence=REVIEW_FROM, output=result, overwrite=True)

@@ -19,7 +19,7 @@ from bathyscope.training.places import record_places
 from bathyscope.training.recipe import Recipe
 from bathyscope.training.saving import staged_model
 from bathyscope.training.teaching.backbone import NoTeacherError
-from bathyscope.training.teaching.lesson import has_few_boxes, teach
+from bathyscope.training.teaching.lesson import as_partly_boxed, has_few_boxes, teach
 
 log = get_logger(__name__)
 
@@ -32,14 +32,7 @@ def _read(settings: TrainSettings) -> Dataset:
     samples = [
         replace(sample, split="train" if sample.split in ("", "train") else "test") for sample in dataset.samples
     ]
-    return _unchecked(dataset.only(samples))
-
-
-def _unchecked(dataset: Dataset) -> Dataset:
-    """An image that is known to be empty stays so."""
-    return dataset.only(
-        [replace(one, unchecked=True) if one.names and one.split == "train" else one for one in dataset.samples]
-    )
+    return as_partly_boxed(dataset.only(samples))
 
 
 def _is_left_to_us(settings: TrainSettings, dataset: Dataset) -> bool:
@@ -55,7 +48,7 @@ def _trained(settings: TrainSettings, dataset: Dataset, draft: Path, progress: P
         return train(dataset, recipe, draft, progress)
     survey = list_images(settings.survey) or list(dataset.unlabelled)
     try:
-        return teach(_unchecked(dataset) if few else dataset, survey, recipe, draft, progress)
+        return teach(as_partly_boxed(dataset) if few else dataset, survey, recipe, draft, progress)
     except NoTeacherError as error:
         if asked:
             raise

@@ -90,7 +90,8 @@ def agrees(network: Network, model: Model, image: Array) -> bool:
         return all(np.allclose(a, b, rtol=2e-3, atol=2e-3) for a, b in zip(from_torch, from_file, strict=True))
     both = [model.decode(outputs, 0, image.shape[1::-1], 0.0, raw=True) for outputs in (from_torch, from_file)]
     highest = max(boxes.score.max(initial=1e-9) for boxes in both)  # `misfit` passes over weak responses
-    return not any(misfit(*(replace(boxes, score=boxes.score / highest) for boxes in both)))
+    of_torch, of_file = (replace(boxes, score=boxes.score / highest) for boxes in both)
+    return not any(misfit(of_torch, of_file))
 
 
 def _stored_weights(path: Path) -> dict[str, torch.Tensor]:

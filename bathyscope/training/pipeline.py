@@ -38,8 +38,9 @@ from bathyscope.training.measuring import (
     count_objects,
     position_error,
 )
-from bathyscope.training.networks.base import Blueprint, Network
+from bathyscope.training.networks.base import Blueprint, Network, as_tensor
 from bathyscope.training.outcome import Trained
+from bathyscope.training.pasting import PastedCrops
 from bathyscope.training.preview import write_sheet
 from bathyscope.training.recipe import Recipe
 from bathyscope.training.saving import CROPS, CURVES, MANIFEST, REJECTED
@@ -50,7 +51,9 @@ log = get_logger(__name__)
 FREE_TILE_PX = 1024
 HIGHEST_UNCHECKED_THRESHOLD = 0.5
 LONGEST_TITLE = 80
-KEPT_BACK_S = 12.0  # of the budget, for the export and its measurement
+EXPORT_S = 12.0  # kept back from the budget, for loading the libraries and for the export
+LEAST_SHARE_TO_FIT = 0.25  # of the budget
+PASTES_A_CROP = 0.45
 MOST_IMAGES_TO_CALIBRATE = 40  # of the training images, where those must serve
 
 
@@ -86,10 +89,21 @@ def _network(recipe: Recipe, dataset: Dataset, framing: Framing, start: Model | 
     return network
 
 
-def _schedule(recipe: Recipe, network: Network, spent_s: float) -> Schedule:
+def _search_seconds(network: Network, images: Crops, checks: list[Crop]) -> float:
+    """Roughly how long it takes to search all of the images, from a few of them and the network's speed in torch."""
+    count, began = len(images.dataset.samples), time.monotonic()
+    batch = as_tensor([crop.image for crop in checks[: 8 if network.free_size else 1]])
+    with torch.no_grad():
+        network.eval()(batch)
+    seconds_a_pixel = (time.monotonic() - began) / batch[:, 0].numel()
+    pixels = [images.whole(index).image[..., 0].size for index in range(0, count, 1 + count // 8)]
+    return float(count * np.mean(pixels) * seconds_a_pixel)
+
+
+def _schedule(recipe: Recipe, network: Network, otherwise_spent_s: float) -> Schedule:
     budget_s = recipe.minutes * 60
     return Schedule(
-        seconds=max(budget_s / 3, budget_s - KEPT_BACK_S - spent_s),
+        seconds=max(LEAST_SHARE_TO_FIT * budget_s, budget_s - otherwise_spent_s),
         steps=recipe.steps,
         batch=recipe.batch or network.batch,
         learning_rate=recipe.learning_rate or network.learning_rate,
@@ -166,7 +180,8 @@ def _better_of(trained: Trained, start: Model, path: Path, images: Dataset, fram
     if trained.score is None:
         worse = old.f1 > 0
     else:
-        trained, worse = replace(trained, start_score=old), trained.score.fitness < old.fitness
+        worse = trained.score.fitness < old.fitness
+        trained = replace(trained, start_score=old)
     return restore_start(trained, start, path) if worse else trained
 
 
@@ -189,10 +204,18 @@ def _images_to_check(dataset: Dataset) -> tuple[Dataset, bool]:
     return dataset.only(labelled[:: -(-len(labelled) // MOST_IMAGES_TO_CALIBRATE)]), False
 
 
-def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress, began: float | None = None) -> Trained:
+def train(
+    dataset: Dataset,
+    recipe: Recipe,
+    path: Path,
+    progress: Progress,
+    began: float | None = None,
+    to_paste: Dataset | None = None,
+) -> Trained:
     """Train on a dataset that is already split, and write the model with its curves, crops and manifest.
 
-    `began` is the monotonic time from which the recipe's minutes count, if that is not now.
+    `began` is the monotonic time from which the recipe's minutes count, if that is not now. The objects of `to_paste`
+    are also set into the crops.
     """
     began, policy, device = began or time.monotonic(), policy_named(recipe.augment), prepare_device(recipe.device)
     dataset = with_pixel_sizes(dataset, recipe.image_gsd)
@@ -209,10 +232,17 @@ def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress, bega
         t"{framing.crop_px} px."
     )
 
-    crops = Crops(training, framing, policy)
+    crops = (
+        PastedCrops(training, framing, policy, with_pixel_sizes(to_paste, recipe.image_gsd), PASTES_A_CROP)
+        if to_paste
+        else Crops(training, framing, policy)
+    )
     write_sheet(path.with_suffix(CROPS), crops, recipe.seed)
-    checks = Crops(checked, framing, Policy()).batch(160 if network.free_size else 24, (0,))
-    schedule = _schedule(recipe, network, time.monotonic() - began)
+    plain_crops = Crops(checked, framing, Policy())
+    checks = plain_crops.batch(160 if network.free_size else 24, (0,))
+    searches = 1 + (start is not None and recipe.keep_better and held_out) + held_out  # new, old, and in int8
+    closing_s = EXPORT_S + searches * _search_seconds(network, plain_crops, checks)
+    schedule = _schedule(recipe, network, time.monotonic() - began + closing_s)
     trainer = Trainer(network, schedule, _checkpoint(dataset, recipe, start), device)
     rule = Rule("inside" if any(sample.loose for sample in checked.samples) else "iou")
     network = trainer.fit(crops, checks if held_out else [], rule, progress)
@@ -225,6 +255,7 @@ def train(dataset: Dataset, recipe: Recipe, path: Path, progress: Progress, bega
     facts |= asdict(schedule) | {"images": len(training.samples)}
     facts |= {"steps": trainer.state.step, "seconds": round(trainer.state.seconds)}
     card = replace(_first_card(network, training, framing, start), training=facts)
+    card = replace(card, second_look=card.second_look or recipe.second_look)
     export.export(network, path, card, [crop.image for crop in _fullest(checks, 3)])
     trained = _measured(path, checked, framing, held_out)
     export.write_card(path, card := trained.card)

@@ -28,6 +28,7 @@ class FramingChoices:
 class Recipe(FramingChoices):
     start: str | None = None  # a model's name or file
     keep_better: bool = True  # write that model again if the new one validates worse
+    second_look: bool = False  # its card asks for one
     network: str | None = None
     pretrained: str = "hub"
     teacher: str = "hub"

@@ -1,6 +1,7 @@
 """From a review to a new model: by correcting the old one, or by teaching afresh."""
 
 import tempfile
+import time
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -21,7 +22,7 @@ from bathyscope.training.outcome import Trained
 from bathyscope.training.pipeline import restore_start, train
 from bathyscope.training.places import record_places
 from bathyscope.training.recipe import Recipe
-from bathyscope.training.teaching.lesson import teach
+from bathyscope.training.teaching.lesson import as_partly_boxed, has_few_boxes, teach
 
 # The boxes of a review are the model's own, so they cannot show how far off it is.
 KEPT_FROM_OLD_CARD = ("error_px", "error_share", "levels", "unscaled_levels", "overlap", "notes")
@@ -36,8 +37,11 @@ class Retraining:
     search_gsd_m: float | None
 
     def _examples(self, review: Review) -> Dataset:
-        joined = Dataset.joined([review.as_dataset(self.old.card.classes if self.old else ()), self.more])
-        return joined.only([replace(sample, split=sample.split or "train") for sample in joined.samples])
+        """A few boxes beside the review are taken for examples, as `train` takes them."""
+        more = self.more.only([replace(sample, split=sample.split or "train") for sample in self.more.samples])
+        reviewed = review.as_dataset(self.old.card.classes if self.old else ())
+        reviewed = reviewed.only([replace(sample, split="train") for sample in reviewed.samples])
+        return Dataset.joined([reviewed, as_partly_boxed(more) if has_few_boxes(more) else more])
 
     def _taught(self, examples: Dataset, path: Path, progress: Progress) -> Trained:
         name_of = {file: name for name, file in self.sources.paths.items()}
@@ -79,11 +83,13 @@ class Retraining:
         if self.old is None:
             return self._trained(review, path, progress)
         held = contest.hold_out(review, self.old, self.recipe.seed)
-        trained = self._trained(review.without(held), path, progress)
-        old, new = (
-            contest.showing_of(model, held or review.decisions, self.sources, self.search_gsd_m)
-            for model in (self.old, Model(str(path)))
-        )
+        decisions, began = held or review.decisions, time.monotonic()
+        old = contest.showing_of(self.old, decisions, self.sources, self.search_gsd_m)
+        # The new model's showing takes as long again.
+        minutes = max(self.recipe.minutes / 2, self.recipe.minutes - 2 * (time.monotonic() - began) / 60)
+        shortened = replace(self, recipe=replace(self.recipe, minutes=minutes))
+        trained = shortened._trained(review.without(held), path, progress)
+        new = contest.showing_of(Model(str(path)), decisions, self.sources, self.search_gsd_m)
         trained = replace(trained, score=new.score if held else None, start_score=old.score if held else None)
         trained = replace(trained, card=replace(trained.card, accuracy=accuracy_of(trained.score)))
         write_card(path, trained.card)

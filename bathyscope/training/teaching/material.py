@@ -41,8 +41,11 @@ def with_own_pixel_sizes(examples: Dataset, open_image: Opener) -> Dataset:
 
 
 def teacher_framing(examples: Dataset, channels: int, bands: str | None) -> Framing:
+    """The class with the smallest objects has the most say in the scale."""
     native_m, size_px = native_sizes(examples)
-    small, typical = np.percentile(np.sqrt(size_px.prod(axis=1)), (10, 50))
+    sides, labels = np.sqrt(size_px.prod(axis=1)), np.concatenate(list(map(examples.class_ids, examples.samples)))
+    of_smallest_class = min(np.median(sides[labels == one]) for one in np.unique(labels))
+    small, typical = np.percentile(sides, 10), math.sqrt(np.median(sides) * of_smallest_class)
     longest = np.percentile(size_px.max(axis=1), 95)
     wanted = min(max(TYPICAL_PX / typical, SMALL_PX / small), LARGEST_PX / longest, 4)
     # In steps, so that a few more examples leave the scale, and with it the cached features, as they were.

@@ -1,7 +1,10 @@
-"""A small head on frozen features. It learns from the examples, and then once more with what it has found itself."""
+"""Small heads on frozen features. They learn from the examples, and then once more with what they have found."""
 
+import math
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import torch
@@ -10,7 +13,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from bathyscope.core.boxes import Array, Boxes, centres, iou, suppress
-from bathyscope.core.progress import Progress, part_of
+from bathyscope.core.progress import Progress, between
 from bathyscope.datasets.oriented import quadrilaterals
 from bathyscope.datasets.sample import Dataset
 from bathyscope.inference.card import Card
@@ -21,13 +24,16 @@ from bathyscope.training.networks.base import has_bfloat16
 from bathyscope.training.networks.compact import PRIOR_LOGIT
 from bathyscope.training.networks.heatmap_loss import heatmap_loss, targets_for
 from bathyscope.training.objects import IGNORED, Objects
+from bathyscope.training.teaching.allowance import Allowance
 from bathyscope.training.teaching.backbone import PATCH_PX
 from bathyscope.training.teaching.scenes import COMPONENTS, Encoding, Picture, Scene
 
 WIDTH, DROPOUT = 48, 0.3
-BATCH, LEARNING_RATE, FEWEST_STEPS = 12, 4e-3, 60
+BATCH, LEARNING_RATE, WARM_UP, FEWEST_STEPS = 12, 4e-3, 0.1, 60
 CELLS_A_PATCH = PATCH_PX // compact.CELL_PX
 SAME_OBJECT_IOU = 0.3
+SCORE_OF_AN_EXAMPLE, PICTURES_FOR_BOLDNESS = 0.6, 20
+SHARE_OF_TIME = 0.15  # of the run: the most that the heads may take to learn
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Round:
 
 
 # A further round only confirms its own mistakes.
-ROUNDS = (Round(450, 4, 1.0, sure=0.25, doubtful=0.1), Round(200, 6, 0.15, sure=0.3, doubtful=0.1))
+ROUNDS = (Round(450, 4, 1.0, sure=0.22, doubtful=0.1), Round(200, 6, 0.15, sure=0.27, doubtful=0.1))
 
 
 @dataclass(frozen=True)
@@ -120,31 +126,49 @@ def _loss(head: Head, windows: list[Scene], plan: Round) -> Tensor:
     return heatmap_loss(outputs, targets, crops)
 
 
-def _fit(head: Head, views: list[Scene], survey: list[Scene], plan: Round, rng: Generator, progress: Progress) -> None:
+def _fit(
+    head: Head, views: list[Scene], survey: list[Scene], plan: Round, seconds: float, rng: Generator, progress: Progress
+) -> None:
+    """For the round's steps, or for as many as fit into the seconds."""
     optimizer = torch.optim.AdamW(head.parameters(), LEARNING_RATE, weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(
-        optimizer, LEARNING_RATE, plan.steps, pct_start=0.1, cycle_momentum=False
-    )
-    side = min(len(view.features) for view in views)
-    area = np.array([view.counts.size for view in views])
+    side, area = min(len(view.features) for view in views), np.array([view.counts.size for view in views])
+    began, step, done = time.monotonic(), 0, 0.0
     head.train()
-    for step in range(plan.steps):
+    while done < 1:
+        rate = min(0.04 + done / WARM_UP, (1 + math.cos(math.pi * done)) / 2)
+        optimizer.param_groups[0]["lr"] = LEARNING_RATE * rate
         scenes = [survey[index] for index in rng.integers(len(survey), size=plan.from_survey)]
         scenes += [views[index] for index in rng.choice(len(views), BATCH - plan.from_survey, p=area / area.sum())]
         optimizer.zero_grad()
         _loss(head, [_window(scene, side, rng) for scene in scenes], plan).backward()
         nn.utils.clip_grad_norm_(head.parameters(), 5.0, foreach=True)
         optimizer.step()
-        schedule.step()
-        progress((step + 1) / plan.steps)
+        step += 1
+        done = max(step / plan.steps, min(step / FEWEST_STEPS, (time.monotonic() - began) / seconds))
+        progress(min(1.0, done))
     head.eval()
 
 
-def _finds(head: Head, scene: Scene, plan: Round) -> Finds:
-    """Without what the analyst has boxed or rejected already."""
+def _boldness(heads: Sequence[Head], scenes: Sequence[Scene]) -> float:
+    """What to multiply scores by. Heads that had few steps are timid even about the examples themselves."""
+    scores: list[float] = []
+    for scene in islice((scene for scene in scenes if len(scene.objects.wanted)), PICTURES_FOR_BOLDNESS):
+        with torch.no_grad():
+            heat = torch.cat([head(scene.features[None])[0] for head in heads]).sigmoid().mean(dim=0)
+        wanted = scene.objects.wanted
+        for (x, y), label in zip((centres(wanted.boxes) // compact.CELL_PX).astype(int), wanted.labels, strict=True):
+            if (around := heat[label, max(0, y - 1) : y + 2, max(0, x - 1) : x + 2]).numel():
+                scores.append(float(around.max()))
+    return float(np.clip(SCORE_OF_AN_EXAMPLE / np.median(scores), 1, 3)) if scores else 1.0
+
+
+def _finds(heads: Sequence[Head], scene: Scene, plan: Round, boldness: float) -> Finds:
+    """What the heads see together, without what the analyst has boxed or rejected already."""
     with torch.no_grad():
-        logits, *others = (output[0] for output in head(scene.features[None]))
-    maps = [part.numpy() for part in (logits.sigmoid(), *others)]
+        logits, *others = map(torch.cat, zip(*(head(scene.features[None]) for head in heads), strict=True))
+    heat = logits.sigmoid()
+    say = heat.amax(dim=1, keepdim=True) + 1e-6  # a head that sees nothing there knows nothing of its box
+    maps = [boldness * heat.mean(dim=0).numpy(), *((part * say / say.sum(dim=0)).sum(dim=0).numpy() for part in others)]
     outputs = dict(zip(("heat", "geometry", "shape"), maps, strict=False))
     boxes = compact.decode(Request(outputs, (0, 0), plan.doubtful, Card("compact", nms_iou=0.4)), "shape" in outputs)
     boxes = boxes[suppress(boxes, 0.5, by_shape=True, across_classes=True)]
@@ -154,24 +178,30 @@ def _finds(head: Head, scene: Scene, plan: Round) -> Finds:
 
 
 def label_pictures(
-    views: Sequence[Picture],
+    view_sets: Sequence[Sequence[Picture]],
     pictures: Sequence[Picture],
     examples: Dataset,
-    effort: float,
+    allowance: Allowance,
     seed: int,
     progress: Progress,
 ) -> list[Finds]:
-    """What each picture holds beside its labels. `effort` is 1 for the usual number of steps."""
+    """What each picture holds beside its labels. Each set of views teaches a head, and their mistakes differ."""
     torch.manual_seed(seed)
-    rng, encoding = np.random.default_rng(seed), Encoding(pictures, views, len(examples.classes))
-    of_examples, as_given = list(map(encoding.scene, views)), list(map(encoding.scene, pictures))
-    head = Head(as_given[0].features.shape[2], len(examples.classes), examples.oriented)
-    survey, nothing = as_given, Finds(Boxes.empty(), np.zeros(0, bool))
-    for index, plan in enumerate(ROUNDS):
-        steps = max(FEWEST_STEPS, round(effort * plan.steps))
-        _fit(head, of_examples, survey, replace(plan, steps=steps), rng, part_of(progress, index, len(ROUNDS)))
+    rng, encoding = np.random.default_rng(seed), Encoding(pictures, view_sets[0], len(examples.classes))
+    scene_sets = [list(map(encoding.scene, views)) for views in view_sets]
+    survey = as_given = list(map(encoding.scene, pictures))
+    heads = [Head(as_given[0].features.shape[2], len(examples.classes), examples.oriented) for _ in view_sets]
+    nothing, done = Finds(Boxes.empty(), np.zeros(0, bool)), 0.0
+    for plan in ROUNDS:
+        share = plan.steps / sum(one.steps for one in ROUNDS) / len(heads)
+        shortened = replace(plan, steps=max(FEWEST_STEPS, round(allowance.teacher_effort * plan.steps)))
+        for head, views in zip(heads, scene_sets, strict=True):
+            seconds = share * SHARE_OF_TIME * allowance.seconds
+            _fit(head, views, survey, shortened, seconds, rng, between(progress, done, done + share))
+            done += share
+        boldness = _boldness(heads, as_given)
         finds = [
-            _finds(head, scene, plan) if picture.unchecked else nothing
+            _finds(heads, scene, plan, boldness) if picture.unchecked else nothing
             for picture, scene in zip(pictures, as_given, strict=True)
         ]
         survey = [
