@@ -39,7 +39,7 @@ def _from_hub(name: str) -> str:
     title, megabytes = TITLES_AND_MEGABYTES[name]
     log.info(t"Downloading {title} ({megabytes} MB, Apache-2.0) from huggingface.co. This is done once.")
     limit_waiting()
-    return str(hf_hub_download(f"timm/{name}", FILE))
+    return str(hf_hub_download(f"timm/{name}", FILE))  # nosec B615: a safetensors file holds no code
 
 
 def in_own_folder(name: str, folder: str) -> Path | None:

@@ -11,7 +11,7 @@ from torch import nn
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.files import cache_folder, forget_old, key_of
-from bathyscope.errors import ModelError
+from bathyscope.errors import ModelError, SettingsError
 from bathyscope.training.networks.base import as_imagenet, as_tensor, has_bfloat16
 from bathyscope.training.networks.weights import DINOV2, NoWeightsError, from_timm
 
@@ -28,6 +28,8 @@ class NoTeacherError(ModelError):
 
 def pretrained(name: str, source: str, **options: object) -> nn.Module:
     """A network that teaching needs, be it the teacher's or the student's."""
+    if source == "none":
+        raise SettingsError(t"This job cannot do without DINOv2. Leave out --teacher none.")
     try:
         return from_timm(name, source, **options)
     except NoWeightsError as error:

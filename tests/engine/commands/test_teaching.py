@@ -11,7 +11,7 @@ from kit import detect, easy_set
 from bathyscope import api
 from bathyscope.core.pictures import save
 from bathyscope.datasets.reading import read_datasets
-from bathyscope.errors import ModelError
+from bathyscope.errors import ModelError, SettingsError
 from bathyscope.inference.model import Model
 from bathyscope.sources.sensors import open_source
 from bathyscope.sources.source import Reading
@@ -63,6 +63,8 @@ def test_examples_drawn_from_nothing_give_a_model_whose_finds_join_them():
     drawn = rows("out.gpkg")
     assert "left as it is" in api.examples("easy/images", output="out.gpkg", overwrite=True)["message"]
 
+    with pytest.raises(SettingsError, match="cannot do without DINOv2"):
+        api.retrain("out.gpkg", teacher="none", steps=60, output="m.onnx")
     assert api.retrain("out.gpkg", steps=60, output="m.onnx")["map50"] is None
     found = detect("easy/images", "m.onnx").candidates
     assert drawn.items() <= rows("out.gpkg").items()
