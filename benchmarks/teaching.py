@@ -1,6 +1,6 @@
 """Learn from ten boxes a class, and then from rounds of review in which the true labels stand in for the analyst.
 
-python benchmarks/teaching.py uodd --draw 2 --steps 2000 --rounds 1 --round-steps 400
+python benchmarks/teaching.py uodd --draw 2 --steps 2000 --rounds 1 --round-steps 200
 """
 
 import argparse

@@ -10,6 +10,7 @@ from bathyscope.core.progress import Progress
 from bathyscope.datasets import splits
 from bathyscope.datasets.sample import Dataset
 from bathyscope.generate.review import Review
+from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.results.imagery import Sources
 from bathyscope.sources.bands import channels_of
@@ -22,10 +23,19 @@ from bathyscope.training.outcome import Trained
 from bathyscope.training.pipeline import restore_start, train
 from bathyscope.training.places import record_places
 from bathyscope.training.recipe import Recipe
+from bathyscope.training.teaching.allowance import Allowance
 from bathyscope.training.teaching.lesson import as_partly_boxed, has_few_boxes, teach
 
 # The boxes of a review are the model's own, so they cannot show how far off it is.
 KEPT_FROM_OLD_CARD = ("error_px", "error_share", "levels", "unscaled_levels", "overlap", "notes")
+
+
+def _is_worth_teaching_again(old: Card, examples: Dataset, recipe: Recipe) -> bool:
+    """A teacher knows only the classes that it is shown, and a hurried one undoes what a thorough one has taught."""
+    shown = {name for sample in examples.samples for name in sample.names}
+    if not old.training.get("taught") or not shown.issuperset(old.classes):
+        return False
+    return shown != set(old.classes) or Allowance.of(recipe).effort >= old.training.get("lesson_effort", 0) / 2
 
 
 @dataclass(frozen=True)
@@ -64,10 +74,8 @@ class Retraining:
         return replace(trained, card=replace(card, training=old.card.training | card.training))
 
     def _trained(self, review: Review, path: Path, progress: Progress) -> Trained:
-        """A teacher knows only the classes that it is shown, so it serves only where all of them have examples."""
         examples, old = self._examples(review), self.old
-        shown = {name for sample in examples.samples for name in sample.names}
-        if old is None or (old.card.training.get("taught") and shown.issuperset(old.card.classes)):
+        if old is None or _is_worth_teaching_again(old.card, examples, self.recipe):
             trained = self._taught(examples, path, progress)
         else:
             trained = self._corrected(review, old, examples, path, progress)

@@ -278,7 +278,8 @@ def teach(
     recipe = replace(_for_student(recipe, taught.framing), second_look=to_paste is not None)
     trained = train(dataset, recipe, path, between(progress, 0.4, 1), allowance.began, to_paste)
     if not trained.kept_start:
-        card = replace(trained.card, training=trained.card.training | {"taught": True})
+        facts = {"taught": True, "lesson_effort": round(allowance.effort, 3)}
+        card = replace(trained.card, training=trained.card.training | facts)
         # Pieces of a map or a recording pass for photos. Those of terrain are not drawn as relief.
         if (kind := usual_kind([sample.path for sample in examples.samples])) != "terrain" and not recipe.start:
             card = replace(card, imagery=kind)

@@ -6,10 +6,13 @@ from analyst import sql
 from kit import NORTH, ROOT, WEST, detect, write_raster
 
 from bathyscope import api
+from bathyscope.datasets.sample import Dataset, Sample, label
 from bathyscope.generate.synthesis.lake import lake_with_discs
+from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
-from bathyscope.training import corrections
+from bathyscope.training import corrections, retraining
 from bathyscope.training.places import places_known_to
+from bathyscope.training.recipe import Recipe
 
 pytestmark = pytest.mark.usefixtures("one_thread")
 DISC_MODEL = ROOT / "tests" / "stored" / "format-1" / "trained.onnx"
@@ -44,3 +47,13 @@ def test_the_old_model_is_kept_when_the_new_one_is_worse(found, monkeypatch):
     result = api.retrain("out.gpkg", steps=4, output="m.onnx")
     assert result["kept_start"] and "did not improve" in result["message"]
     assert Path("m.onnx").read_bytes() == DISC_MODEL.read_bytes()
+
+
+@pytest.mark.parametrize(
+    "names, minutes, again",
+    [(["a", "b"], 2, False), (["a", "b"], 10, True), (["a", "b", "new"], 2, True), (["a"], 10, False)],
+)
+def test_a_hurried_or_partial_lesson_does_not_replace_a_thorough_one(names, minutes, again):
+    old = Card("compact", classes=("a", "b"), training={"taught": True, "lesson_effort": 1.0})
+    examples = Dataset([Sample(Path("a.png"), tuple(label(name, (0, 0, 9, 9)) for name in names))], tuple(names))
+    assert retraining._is_worth_teaching_again(old, examples, Recipe(minutes=minutes)) == again
