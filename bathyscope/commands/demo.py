@@ -1,4 +1,4 @@
-"""`demo`: the whole job on generated imagery, from a side-scan survey to lines for the boat, and a lake bed too."""
+"""`demo`: the whole job on generated imagery, from an orthophoto to lines for the boat, with side-scan and a lake bed."""
 
 from pathlib import Path
 
@@ -19,14 +19,15 @@ from bathyscope.jobs.selfcheck import DemoResult, DemoSettings
 from bathyscope.reports.project import ProjectLayer, write_project
 from bathyscope.results.fields import pixel_boxes
 from bathyscope.results.store import GRADE_COLOURS, read_result
-from bathyscope.results.style import candidate_style, coverage_style, line_style
+from bathyscope.results.style import candidate_style, chart_style, coverage_style, line_style
 from bathyscope.search.survey import without_search_log
 
-SONAR, CHART, WRECKS = "sonar/images/mosaic.tif", "sonar/truth.gpkg", "wrecks.gpkg"
+ORTHO, CHART, CANDIDATES = "ortho.tif", "chart.gpkg", "candidates.gpkg"
+SONAR, SONAR_TRUTH, WRECKS = "sonar/images/mosaic.tif", "sonar/truth.gpkg", "wrecks.gpkg"
 LAKE, WATER, SURVEYED, DISCS = "lake.tif", "water.gpkg", "surveyed.gpkg", "discs.gpkg"
 PLAN, PROJECT, PREVIEW = "plan.gpkg", "demo.qgs", "preview.png"
-VISITS, SONAR_RANGE_M = 2, 15  # few and short lines, so that the scene can be seen under them
-PREVIEW_PX = 1024
+SONAR_RANGE_M = 25  # short lines, so that the scene can be seen under them
+PREVIEW_PX = 640
 BOX_MARGIN_PX = (-3, -3, 3, 3)
 
 
@@ -37,11 +38,15 @@ def _search(folder: Path, model: str, progress: Progress, **files: str) -> Detec
 
 
 def _layers() -> list[ProjectLayer]:
+    wreck_style = candidate_style(["wreck"], False)
     return [
-        ProjectLayer(message(t"Wrecks"), f"{WRECKS}{LAYER_MARK}candidates", candidate_style(["wreck"], False)),
+        ProjectLayer(message(t"Wrecks"), f"{CANDIDATES}{LAYER_MARK}candidates", wreck_style),
+        ProjectLayer(message(t"Charted wrecks"), CHART, chart_style()),
+        ProjectLayer(message(t"Wrecks in side-scan"), f"{WRECKS}{LAYER_MARK}candidates", wreck_style),
         ProjectLayer(message(t"Discs"), f"{DISCS}{LAYER_MARK}candidates", candidate_style(["disc"], False)),
         ProjectLayer(message(t"Survey lines"), f"{PLAN}{LAYER_MARK}lines", line_style()),
         ProjectLayer(message(t"Area searched"), f"{DISCS}{LAYER_MARK}coverage", coverage_style(GRADE_COLOURS, True)),
+        ProjectLayer(message(t"Orthophoto (simulated)"), ORTHO),
         ProjectLayer(message(t"Side-scan (simulated)"), SONAR),
         ProjectLayer(message(t"Lake bed (generated)"), LAKE),
     ]
@@ -58,23 +63,27 @@ def run(settings: DemoSettings, progress: Progress) -> DemoResult:
     folder = Path(settings.output)
     with staged(folder, settings.overwrite) as draft, write_errors(folder):
         draft.mkdir()
+        scenes.write_bay(draft / ORTHO, draft / CHART)
         scenes.write_survey(draft / "sonar")
         scenes.write_lake(draft / LAKE, draft / WATER, draft / SURVEYED)
 
-    wrecks = _search(folder, "sonar-wreck", part_of(progress, 0, 2), input=SONAR, reference=CHART, output=WRECKS)
-    visits = {"candidates": folder / WRECKS, "count": VISITS, "range": SONAR_RANGE_M, "passes": "2"}
+    aerial = _search(folder, "aerial-wreck", part_of(progress, 0, 3), input=ORTHO, reference=CHART, output=CANDIDATES)
+    visits = {"candidates": folder / CANDIDATES, "uncharted": True, "range": SONAR_RANGE_M, "passes": "2"}
     plan = FOLLOWUP({**visits, "output": folder / PLAN, "overwrite": True})
+    wrecks = _search(folder, "sonar-wreck", part_of(progress, 1, 3), input=SONAR, reference=SONAR_TRUTH, output=WRECKS)
     discs = _search(
-        folder, "bottom-disc", part_of(progress, 1, 2), input=LAKE, mask=WATER, reference=SURVEYED, output=DISCS
+        folder, "bottom-disc", part_of(progress, 2, 3), input=LAKE, mask=WATER, reference=SURVEYED, output=DISCS
     )
 
-    pictures = [_with_candidates(folder / LAKE, folder / DISCS), _with_candidates(folder / SONAR, folder / WRECKS)]
+    searched = ((ORTHO, CANDIDATES), (SONAR, WRECKS), (LAKE, DISCS))
+    pictures = [_with_candidates(folder / imagery, folder / result) for imagery, result in searched]
     with write_errors(folder):
         write_project(folder / PROJECT, _layers(), scenes.CRS, scenes.BOUNDS)
         save(folder / PREVIEW, np.hstack(pictures))
     lines = [
-        t"Simulated side-scan: {wrecks['message']}",
+        t"Simulated orthophoto: {aerial['message']}",
         t"For the boat: {plan['message']}",
+        t"Simulated side-scan: {wrecks['message']}",
         t"Lake bed with {scenes.DISCS} discs: {discs['message']}",
         t"Open {folder / PROJECT} in QGIS, or look at {folder / PREVIEW}",
     ]

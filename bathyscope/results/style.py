@@ -156,6 +156,12 @@ def gone_style() -> str:
     return tostring(root, encoding="unicode")
 
 
+def chart_style() -> str:
+    root, symbol = _one_symbol("marker", 0)
+    _part(symbol, "SimpleMarker", {"name": "cross", "outline_color": "255,255,255", "outline_width": 0.6, "size": 4})
+    return tostring(root, encoding="unicode")
+
+
 def track_style() -> str:
     root, symbol = _one_symbol("line", 1)
     _part(symbol, "SimpleLine", {"line_color": COLOURS[1], "line_width": 0.3, "line_style": "dash"})

@@ -18,7 +18,7 @@ GSD_M = 0.4
 LEVELS = (1, 1 / 3)  # wrecks of 8 to 50 m, and of 25 to 150 m
 FRAME_PX = 256
 BEACH_TRAINED_ON = 0.6  # its northern part. The rest is for score_aerial.py.
-ROUNDS = ((0.7, 2000, 2.5e-3), (1.0, 4000, 1.8e-3))  # on fresh frames: a factor on their number, steps, learning rate
+ROUNDS = ((0.7, 2000, 2.5e-3), (0.7, 4000, 1.8e-3))  # on fresh frames: a factor on their number, steps, learning rate
 
 
 def beaches(data: Path) -> list[Array]:

@@ -158,7 +158,7 @@ def test_the_other_algorithms_take_layers(demo, project):
 
 def test_the_demo_project_opens(demo, project):
     assert project.read(str(demo / "demo.qgs"))
-    assert [layer.isValid() for layer in project.mapLayers().values()] == [True] * 6
+    assert [layer.isValid() for layer in project.mapLayers().values()] == [True] * 9
     assert (
         project.crs().authid() == "EPSG:32634"
         and project.mapLayersByName("Discs")[0].renderer().classAttribute() == "label"

@@ -1,4 +1,4 @@
-"""Web layers, from a server on loopback that draws the demo's lake."""
+"""Web layers, from a server on loopback that draws the demo's lake and its orthophoto."""
 
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -8,9 +8,10 @@ from urllib.parse import parse_qsl, quote, urlsplit
 import pytest
 from osgeo import gdal
 from qgis import processing
-from qgis.core import QgsProcessingException, QgsProcessingFeedback, QgsRasterLayer
+from qgis.core import QgsProcessingException, QgsProcessingFeedback, QgsRasterLayer, QgsVectorLayer
 
 HALF_WORLD, ZOOM = 20037508.342789244, 21
+PICTURES = ("lake.tif", "ortho.tif")
 EXTENT = "545030,545100,5957903,5957998 [EPSG:32634]"
 BOUNDS = (
     "<ows:WGS84BoundingBox><ows:LowerCorner>21 53</ows:LowerCorner><ows:UpperCorner>22 "
@@ -45,7 +46,7 @@ def url(demo):
                 "height": height,
                 "resampleAlg": "bilinear",
             }
-            gdal.Translate(str(demo / "tile.png"), gdal.Warp("", str(demo / "lake.tif"), format="MEM", **options))
+            gdal.Translate(str(demo / "tile.png"), gdal.Warp("", [str(demo / name) for name in PICTURES], format="MEM", **options))
             return (demo / "tile.png").read_bytes()
 
     class Tiles(BaseHTTPRequestHandler):
@@ -129,3 +130,20 @@ def test_chips_around_an_inventory(url, demo):
         {"INPUT": xyz(url), "INVENTORY": str(demo / "surveyed.gpkg"), "SIZE": 128, "OUTPUT": "chips"},
     )
     assert len(list(Path("chips/images").glob("*.png"))) == 24
+
+
+def test_from_an_inventory_to_a_trained_model(url, demo, project):
+    guide, chart = "bathyscope:Wrecks from an inventory", QgsVectorLayer(str(demo / "chart.gpkg"))
+    given = {"inventory": chart, "imagery": xyz(url), "radius": 30, "proposals": "near.gpkg", "trained_model": "new.onnx"}
+    first = processing.runAndLoadResults(guide, dict(given))
+    (proposals,) = project.mapLayersByName("Proposals")
+    charted = [feature.id() for feature in proposals.getFeatures("dev_m < 15")]
+    assert len(charted) == chart.featureCount() and not Path("new.onnx").exists()
+    searched_km2 = first["CHILD_RESULTS"]["detect"]["AREA_KM2"]
+    assert searched_km2 == pytest.approx(len(charted) * 3.1416 * 0.03**2, rel=0.2)
+
+    status = proposals.fields().indexOf("status")
+    proposals.dataProvider().changeAttributeValues({row: {status: "confirmed"} for row in charted})
+    feedback = QgsProcessingFeedback()
+    processing.run(guide, {**given, "reviewed": proposals, "minutes": 0.05}, feedback=feedback)
+    assert Path("new.onnx").is_file() and "Fetching" not in feedback.textLog()

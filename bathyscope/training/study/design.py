@@ -33,7 +33,7 @@ MOST_VARIANTS = 10_000
 class RealData:
     """The section [data]."""
 
-    real: str = ""  # the folder
+    real: str = ""  # the folder, or the name of one of [datasets]
     test: float = 0.25
     validation: float = 0.15
     loose: bool = False

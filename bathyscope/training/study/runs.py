@@ -64,7 +64,10 @@ class Runs:
     def folds(self) -> list[Dataset]:
         """The real data, split in the same way for every variant and seed."""
         data, count = self.study.data, self.study.folds
-        real = with_pixel_sizes(read_datasets([self.data / data.real], data.unlabelled), None)
+        if data.real in self.study.datasets:
+            real = self._other(data.real)
+        else:
+            real = with_pixel_sizes(read_datasets([self.data / data.real], data.unlabelled), None)
         real = real.only([replace(sample, loose=sample.loose or data.loose) for sample in real.samples])
         if count > 1:
             folds = [splits.fold(real, count, index, data.validation) for index in range(count)]

@@ -21,6 +21,7 @@ from bathyscope.generate.simulation.frames import Frame, Target
 from bathyscope.generate.simulation.noise import log_uniform
 from bathyscope.generate.simulation.rendering import SITES, on_every_core
 from bathyscope.generate.simulation.scenes import Subject
+from bathyscope.generate.simulation.shapes import Shape
 from bathyscope.sources.gdal import gdal_settings
 from bathyscope.sources.raster import Raster
 from bathyscope.sources.source import Reading
@@ -53,20 +54,25 @@ def _free_place(usable: Array, length_px: float, rng: Generator) -> Array | None
     return None
 
 
+def lay_wreck(
+    ground: Ground, shape: Shape, centre: Array, rng: Generator, real: bool = False, faintest: float = FAINTEST
+) -> list[Target]:
+    """The wreck, in the first of a few coats in which it shows. If it shows in none, the ground stays as it was."""
+    for _ in range(4):
+        trial = deepcopy(ground)
+        points, strength = sink(trial, shape, centre, rng, real)
+        if strength >= faintest:
+            ground.colour[:], ground.depth[:], ground.usable[:] = trial.colour, trial.depth, trial.usable
+            return [Target("wreck", points)]
+    return []
+
+
 def _add_wrecks(ground: Ground, count: int, length_px: float, real: bool, rng: Generator) -> list[Target]:
     targets = []
     for _ in range(count):
         size_px = length_px * log_uniform(0.6, 1.6, rng)
-        if (centre := _free_place(ground.usable, size_px, rng)) is None:
-            continue
-        shape = any_wreck(size_px, rng)
-        for _ in range(4):  # other coats, until one shows
-            trial = deepcopy(ground)
-            points, strength = sink(trial, shape, centre, rng, real)
-            if strength >= FAINTEST:
-                ground.colour[:], ground.depth[:], ground.usable[:] = trial.colour, trial.depth, trial.usable
-                targets.append(Target("wreck", points))
-                break
+        if (centre := _free_place(ground.usable, size_px, rng)) is not None:
+            targets += lay_wreck(ground, any_wreck(size_px, rng), centre, rng, real)
     return targets
 
 
