@@ -6,19 +6,24 @@ from typing import Any
 
 import cv2
 import numpy as np
+import onnx
 import rasterio
-from common import Workshop, build, unlabelled
+from common import BACKBONE, CARBONNEAU, Workshop, build, unlabelled
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.pictures import save
 from bathyscope.datasets.sample import Sample
 from bathyscope.inference.card import Card
+from bathyscope.inference.model import Model
+from bathyscope.training.networks import compact
+from bathyscope.training.networks.base import from_timm
 
 GSD_M = 0.4
 LEVELS = (1, 1 / 3)  # wrecks of 8 to 50 m, and of 25 to 150 m
 FRAME_PX = 256
 BEACH_TRAINED_ON = 0.6  # its northern part. The rest is for score_aerial.py.
-ROUNDS = ((0.7, 2000, 2.5e-3), (0.7, 4000, 1.8e-3))  # on fresh frames: a factor on their number, steps, learning rate
+FRESH_SHARE = 0.7  # of the counts below, rendered for each round
+ROUNDS = ((1500, 128, 2e-3), (2500, 160, 1.5e-3))  # steps, crop size and learning rate
 
 
 def beaches(data: Path) -> list[Array]:
@@ -70,21 +75,47 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
     ]
 
 
+def _in_colour(grey: Model, path: Path) -> Path:
+    """The model with ImageNet's first layer for three bands. Its own, which was never trained, is the sum of those."""
+    graph = onnx.load(grey.path)
+    weights = from_timm(compact.BACKBONE, "hub", in_chans=3).conv_stem.weight.detach().numpy()
+    first = next(tensor for tensor in graph.graph.initializer if tensor.name == "stem.0.weight")
+    first.CopyFrom(onnx.numpy_helper.from_array(weights, first.name))
+    graph.graph.input[0].type.tensor_type.shape.dim[1].dim_value = 3
+    onnx.save(graph, path)
+    return path
+
+
 def recipe(workshop: Workshop) -> Card:
-    for number, (amount, steps, learning_rate) in enumerate(ROUNDS):
-        card = workshop.train(
-            f"aerial-{number}",
-            _frames(workshop, amount),
-            ("wreck",),
-            steps,
-            learning_rate=learning_rate,
-            augment="aerial",
-            colour="colour",
-            gsd=GSD_M,
-            crop=160,
-            visibility=0.6,
-        )
-    return replace(card, scale=1, levels=LEVELS, second_look=True)
+    """It starts from sonar-wreck, which knows the shapes of hulls."""
+    workshop.model = workshop.model or _in_colour(Model("sonar-wreck"), workshop.scratch / "start.onnx")
+    frames, framing = [], {"augment": "aerial", "colour": "colour", "gsd": GSD_M, "visibility": 0.6}
+    for number, (steps, crop, rate) in enumerate(ROUNDS):
+        frames += _frames(workshop, FRESH_SHARE)
+        card = workshop.train(f"aerial-{number}", frames, ("wreck",), steps, crop=crop, learning_rate=rate, **framing)
+    return replace(
+        card,
+        scale=1,
+        levels=LEVELS,
+        unscaled_levels=(1, 0.5, 0.25),
+        second_look=True,
+        frequency_khz=None,
+        title="Wrecks in aerial imagery",
+        imagery="aerial",
+        notes=(
+            "Wrecks of 8 to 150 m in colour imagery of 0.1 to 1 m a pixel: under shallow water, awash or stranded. "
+            "Boats afloat are not marked. Trained on simulated wrecks only, and never tested on a real wreck seen "
+            "from the air through water."
+        ),
+        licence="CC-BY-SA-4.0",
+        credits=(
+            CARBONNEAU,
+            "Beach orthophotos by the Victorian Coastal Monitoring Program, github.com/npucino/sandpyper (MIT).",
+            "Lakeshore photos by Piero Toffanin, github.com/pierotofy/drone_dataset_brighton_beach (BSD-2-Clause).",
+            "Aerial Maritime Drone dataset by Roboflow (MIT).",
+            *(credit for credit in card.credits if credit not in (BACKBONE, CARBONNEAU)),
+        ),
+    )
 
 
 if __name__ == "__main__":

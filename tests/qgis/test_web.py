@@ -136,7 +136,7 @@ def test_from_an_inventory_to_a_trained_model(url, demo, project):
     guide, chart = "bathyscope:Wrecks from an inventory", QgsVectorLayer(str(demo / "chart.gpkg"))
     given = {"inventory": chart, "imagery": xyz(url), "radius": 30, "proposals": "near.gpkg", "trained_model": "new.onnx"}
     first = processing.runAndLoadResults(guide, dict(given))
-    (proposals,) = project.mapLayersByName("Proposals")
+    (proposals,) = (layer for layer in project.mapLayers().values() if layer.name().startswith("Proposals"))
     charted = [feature.id() for feature in proposals.getFeatures("dev_m < 15")]
     assert len(charted) == chart.featureCount() and not Path("new.onnx").exists()
     searched_km2 = first["CHILD_RESULTS"]["detect"]["AREA_KM2"]
