@@ -15,7 +15,7 @@ from bathyscope.errors import LimitError, SettingsError
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import DEFAULT_TILE_PX, Model
 from bathyscope.jobs.common import ReadingSettings
-from bathyscope.search.tiling import Tiling, cross
+from bathyscope.search.tiling import Tiling, blocks_over, cross
 from bathyscope.sources.georef import Georef
 from bathyscope.sources.grid import Grid
 from bathyscope.sources.kinds import possible_kinds
@@ -147,10 +147,14 @@ def _tiles_of(columns: Array, rows: Array, grid: Grid, region: shapely.Geometry 
     """The tiles and cores where these spans cross, without those that miss the region."""
     count = len(columns) * len(rows)
     tile_pixels = float(columns[0, 1] - columns[0, 0]) * float(rows[0, 1] - rows[0, 0])
-    check_size(count * tile_pixels if region is None else 0, count)
-    tiles, cores = cross(columns, rows, grid.swath_px)
     if region is None:
-        return tiles, cores
+        check_size(count * tile_pixels, count)
+        return cross(columns, rows, grid.swath_px)
+    # Small areas that lie far apart, as around the wrecks of a whole coast, cost no more than their own tiles.
+    blocks = blocks_over(shapely.bounds(shapely.get_parts(region)) / np.tile(grid.step, 2), columns, rows)
+    in_blocks = int(areas(blocks).sum())
+    check_size(0, min(count, in_blocks))
+    tiles, cores = cross(columns, rows, grid.swath_px, blocks if in_blocks < count else None)
     inside = shapely.intersects(region, polygons((tiles + [0.01, 0.01, -0.01, -0.01]) * np.tile(grid.step, 2)))
     return tiles[inside], cores[inside]
 

@@ -56,9 +56,21 @@ class Tiling:
         ]
 
 
-def cross(columns: Array, rows: Array, swath_px: int) -> tuple[Array, Array]:
-    """Tiles and their cores, row by row within swaths, so that a reader holds only one row of one swath."""
-    column, row = (index.ravel() for index in np.meshgrid(np.arange(len(columns)), np.arange(len(rows))))
+def blocks_over(boxes: Array, columns: Array, rows: Array) -> Array:
+    """For each box, the spans that touch it: the first column and row, and those after the last."""
+    firsts = [np.searchsorted(spans[:, 1], boxes[:, axis], "right") for axis, spans in enumerate((columns, rows))]
+    ends = [np.searchsorted(spans[:, 0], boxes[:, axis + 2]) for axis, spans in enumerate((columns, rows))]
+    return np.column_stack([*firsts, *ends])
+
+
+def cross(columns: Array, rows: Array, swath_px: int, blocks: Array | None = None) -> tuple[Array, Array]:
+    """Tiles and their cores, row by row within swaths, so that a reader holds only one row of one swath.
+
+    With `blocks`, as `blocks_over` gives them, only the tiles in those.
+    """
+    wanted = [(0, 0, len(columns), len(rows))] if blocks is None else blocks.tolist()
+    numbers = [(np.arange(y0, y1)[:, None] * len(columns) + np.arange(x0, x1)).ravel() for x0, y0, x1, y1 in wanted]
+    row, column = np.divmod(np.unique(np.concatenate(numbers)), len(columns))
     order = np.argsort(columns[column, 0] // swath_px, kind="stable")
     both = np.stack([columns[column[order]], rows[row[order]]], axis=-1)
     return both[:, :2].reshape(-1, 4), both[:, 2:].reshape(-1, 4)

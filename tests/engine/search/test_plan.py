@@ -52,3 +52,10 @@ def test_a_small_mask_finds_what_the_whole_search_finds_there():
     assert shapely.union_all(part.coverage.geometry).area == pytest.approx(
         (river & shapely.box(*(FINE @ (0, 2200)), *(FINE @ (2600, 0)))).area
     )
+
+
+def test_small_areas_far_apart_cost_only_their_own_tiles():
+    places = shapely.points([(500, 500), (8_000_000, 9_000_000)])
+    grid = SimpleNamespace(size=(10**7, 10**7), step=(1, 1), swath_px=10**6)
+    tiles, cores = tiles_over(shapely.union_all(shapely.buffer(places, 200)), grid, Tiling((640, 640), 0.2))
+    assert len(tiles) <= 8 and shapely.union_all(shapely.box(*cores.T)).covers(shapely.buffer(places, 200)).all()
