@@ -1,9 +1,11 @@
 """Random, augmented crops of a dataset, at the scale that the network works at."""
 
 from collections import OrderedDict, deque
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 import numpy as np
+import psutil
 from numpy.random import Generator
 
 from bathyscope.core.boxes import Array, centres, from_centres, sizes
@@ -18,7 +20,7 @@ from bathyscope.sources.source import Reading
 from bathyscope.training.augment import Policy
 from bathyscope.training.objects import IGNORED, REJECTED, Objects
 
-MEMORY_BYTES = 2 * 2**30
+MEMORY_BYTES = max(2 * 2**30, psutil.virtual_memory().total // 5)
 # The shares of crops that are placed on a label, and where the network lately raised a false alarm.
 AROUND_AN_OBJECT, AROUND_A_MISTAKE = 0.55, 0.2
 MISTAKE_SCORE, MISTAKES_KEPT = 0.2, 400
@@ -79,19 +81,33 @@ class Crops:
         self.dataset, self.framing, self.policy = dataset, framing, policy
         self._loaded: OrderedDict[int, Crop] = OrderedDict()
         self._bytes = 0
-        self._mistakes: deque[tuple[int, Array]] = deque(maxlen=MISTAKES_KEPT)
+        self.mistakes: deque[tuple[int, float, float]] = deque(maxlen=MISTAKES_KEPT)  # an image, and a point in it
         labels = [dataset.class_ids(sample) for sample in dataset.samples]
         self._objects = [(index, row) for index, ids in enumerate(labels) for row in range(len(ids))]
         every = np.concatenate(labels)
         self._chance = np.cumsum(np.bincount(every)[every] ** -0.5)  # rare classes come up more often
 
+    def load(self, index: int) -> Crop:
+        sample = self.dataset.samples[index]
+        return whole_image(sample, self.dataset.class_ids(sample), self.framing)
+
+    def _keep(self, index: int, image: Crop) -> None:
+        self._loaded[index] = image
+        self._bytes += image.image.nbytes
+        while self._bytes > MEMORY_BYTES and len(self._loaded) > 1:
+            self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
+
+    def fill_memory(self, images: Iterable[Crop]) -> None:
+        """With what `load` gives for each index in turn, until there is no room for more."""
+        for index, image in enumerate(images):
+            if self._bytes + image.image.nbytes > MEMORY_BYTES:
+                break
+            if index not in self._loaded:
+                self._keep(index, image)
+
     def whole(self, index: int) -> Crop:
         if index not in self._loaded:
-            sample = self.dataset.samples[index]
-            self._loaded[index] = whole_image(sample, self.dataset.class_ids(sample), self.framing)
-            self._bytes += self._loaded[index].image.nbytes
-            while self._bytes > MEMORY_BYTES and len(self._loaded) > 1:
-                self._bytes -= self._loaded.popitem(last=False)[1].image.nbytes
+            self._keep(index, self.load(index))
         return self._loaded[index]
 
     def _turn(self, rng: Generator) -> Array:
@@ -109,9 +125,9 @@ class Crops:
         side, linear = self.framing.crop_px, self._turn(rng)
         reach = side / 2 / np.abs(linear).max(axis=0)
         draw = rng.random()
-        if draw > 1 - AROUND_A_MISTAKE and len(self._mistakes) > MISTAKES_KEPT / 10:
-            index, middle = self._mistakes[rng.integers(len(self._mistakes))]
-            source, middle = self.whole(index), middle + rng.uniform(-0.3, 0.3, 2) * reach
+        if draw > 1 - AROUND_A_MISTAKE and len(self.mistakes) > MISTAKES_KEPT / 10:
+            number, *point = self.mistakes[rng.integers(len(self.mistakes))]
+            source, middle = self.whole(index := int(number)), point + rng.uniform(-0.3, 0.3, 2) * reach
         elif self._objects and draw < self.on_objects:
             index, row = self._objects[np.searchsorted(self._chance, rng.random() * self._chance[-1])]
             source = self.whole(index)
@@ -152,7 +168,7 @@ class Crops:
         """What fools a network is rare in most imagery, so it is shown again."""
         for crop, score in zip(crops, false_scores, strict=False):
             if crop.origin and not crop.unchecked and score > MISTAKE_SCORE:
-                self._mistakes.append(crop.origin)
+                self.mistakes.append((crop.origin[0], *crop.origin[1].tolist()))
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
         rng = np.random.default_rng(seed)

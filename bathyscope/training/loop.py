@@ -3,6 +3,7 @@
 import copy
 import math
 import time
+from contextlib import closing
 from dataclasses import dataclass, field
 from itertools import batched
 from pathlib import Path
@@ -19,6 +20,7 @@ from bathyscope.evaluation.matching import Comparison, Rule, in_images
 from bathyscope.inference.decoders import DECODERS
 from bathyscope.inference.decoders.request import Request
 from bathyscope.training.crops import Crop, Crops
+from bathyscope.training.feeding import batches, workers_for
 from bathyscope.training.networks.base import Network, as_tensor
 
 log = get_logger(__name__)
@@ -60,8 +62,8 @@ def _boxes_in(network: Network, crops: list[Crop]) -> list[Boxes]:
 
 
 def validate(network: Network, crops: list[Crop], rule: Rule) -> dict[str, float]:
-    batches = batched(crops, 16 if network.free_size else 1, strict=False)
-    found = [boxes for batch in batches for boxes in _boxes_in(network, list(batch))]
+    groups = batched(crops, 16 if network.free_size else 1, strict=False)
+    found = [boxes for batch in groups for boxes in _boxes_in(network, list(batch))]
     sites = np.zeros(len(crops), int)
     truth, ignored = (
         in_images([part.boxes for part in parts], [part.labels for part in parts], sites)
@@ -152,25 +154,25 @@ class Trainer:
 
     def fit(self, crops: Crops, held_out: list[Crop], rule: Rule, progress: Progress) -> Network:
         """The state that does best on `held_out`, or the last one if that is empty."""
-        state, losses = self.state, []
+        state, schedule, losses = self.state, self.schedule, []
         started = saved = time.monotonic()
         started -= state.seconds
         self.network.train()
-        while self.done < 1:
-            batch = crops.batch(self.schedule.batch, (self.schedule.seed, state.step))
-            losses.append(self._step(batch))
-            crops.note_mistakes(batch, self.network.false_scores)
-            state.seconds = time.monotonic() - started
-            progress(min(1.0, self.done))
-            # A slow network gets fewer rounds, so that validation does not eat the budget.
-            due = self.done * ROUNDS >= len(state.history) + 1 and len(losses) >= 10
-            if due or self.done >= 1:
-                if not self._round(losses, held_out, rule):
-                    break
-                losses = []
-            if time.monotonic() - saved > SAVE_EVERY_S:
-                self._save()
-                saved = time.monotonic()
+        with closing(batches(crops, schedule.batch, schedule.seed, state.step, workers_for(self.device))) as feed:
+            while self.done < 1:
+                losses.append(self._step(batch := next(feed)))
+                crops.note_mistakes(batch, self.network.false_scores)
+                state.seconds = time.monotonic() - started
+                progress(min(1.0, self.done))
+                # A slow network gets fewer rounds, so that validation does not eat the budget.
+                due = self.done * ROUNDS >= len(state.history) + 1 and len(losses) >= 10
+                if due or self.done >= 1:
+                    if not self._round(losses, held_out, rule):
+                        break
+                    losses = []
+                if time.monotonic() - saved > SAVE_EVERY_S:
+                    self._save()
+                    saved = time.monotonic()
         self._save()
         if state.best is not None:
             self.average.load_state_dict(state.best)

@@ -6,24 +6,19 @@ from typing import Any
 
 import cv2
 import numpy as np
-import onnx
 import rasterio
-from common import BACKBONE, CARBONNEAU, Workshop, build, unlabelled
+from common import CARBONNEAU, Round, Workshop, build, times, unlabelled
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.pictures import save
 from bathyscope.datasets.sample import Sample
 from bathyscope.inference.card import Card
-from bathyscope.inference.model import Model
-from bathyscope.training.networks import compact
-from bathyscope.training.networks.base import from_timm
 
 GSD_M = 0.4
 LEVELS = (1, 1 / 3)  # wrecks of 8 to 50 m, and of 25 to 150 m
 FRAME_PX = 256
 BEACH_TRAINED_ON = 0.6  # its northern part. The rest is for score_aerial.py.
-FRESH_SHARE = 0.7  # of the counts below, rendered for each round
-ROUNDS = ((1500, 128, 2e-3), (2500, 160, 1.5e-3))  # steps, crop size and learning rate
+ROUNDS = (Round(3, 6000, 3e-3), Round(6, 12_000, 1.5e-3))
 
 
 def beaches(data: Path) -> list[Array]:
@@ -54,10 +49,10 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
     beach, drone = _photos(workshop)
     docks = sorted(workshop.data.glob("aerial-maritime/train/*.jpg"))
 
-    def simulated(count: int, length_px: int, gsd_m: float = GSD_M, part: str = "train", **more: Any) -> list[Sample]:
+    def simulated(count: float, length_px: int, gsd_m: float = GSD_M, part: str = "train", **more: Any) -> list[Sample]:
         """The coarser level's frames are passed off as having the model's own pixel size."""
         settings = {"sensor": "aerial", "size": FRAME_PX, **more}
-        frames = workshop.simulate(round(count * amount), length_px, 1, gsd_m, part, **settings)
+        frames = workshop.simulate(count * amount, length_px, 1, gsd_m, part, **settings)
         return [replace(frame, gsd_m=GSD_M) for frame in frames]
 
     return [
@@ -68,38 +63,22 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
         *simulated(400, 52, background=beach),
         *simulated(400, 52, background=drone),
         *simulated(350, 48, background=docks),
-        *unlabelled(beach, GSD_M, (1, 1, 0.6, 0.35) * 2),
-        *unlabelled(drone, GSD_M, (1, 0.6, 0.4, 0.3, 0.2) * 2),
-        *unlabelled(docks, GSD_M, (0.35, 0.18)),
-        *simulated(80, 52, part="val"),
+        *times(amount, unlabelled(beach, GSD_M, (1, 1, 0.6, 0.35) * 2)),
+        *times(amount, unlabelled(drone, GSD_M, (1, 0.6, 0.4, 0.3, 0.2) * 2)),
+        *times(amount, unlabelled(docks, GSD_M, (0.35, 0.18))),
+        *simulated(80 / amount, 52, part="val"),
     ]
 
 
-def _in_colour(grey: Model, path: Path) -> Path:
-    """The model with ImageNet's first layer for three bands. Its own, which was never trained, is the sum of those."""
-    graph = onnx.load(grey.path)
-    weights = from_timm(compact.BACKBONE, "hub", in_chans=3).conv_stem.weight.detach().numpy()
-    first = next(tensor for tensor in graph.graph.initializer if tensor.name == "stem.0.weight")
-    first.CopyFrom(onnx.numpy_helper.from_array(weights, first.name))
-    graph.graph.input[0].type.tensor_type.shape.dim[1].dim_value = 3
-    onnx.save(graph, path)
-    return path
-
-
 def recipe(workshop: Workshop) -> Card:
-    """It starts from sonar-wreck, which knows the shapes of hulls."""
-    workshop.model = workshop.model or _in_colour(Model("sonar-wreck"), workshop.scratch / "start.onnx")
-    frames, framing = [], {"augment": "aerial", "colour": "colour", "gsd": GSD_M, "visibility": 0.6}
-    for number, (steps, crop, rate) in enumerate(ROUNDS):
-        frames += _frames(workshop, FRESH_SHARE)
-        card = workshop.train(f"aerial-{number}", frames, ("wreck",), steps, crop=crop, learning_rate=rate, **framing)
+    choices = {"augment": "aerial", "colour": "colour", "gsd": GSD_M, "crop": 160, "visibility": 0.6, "batch": 64}
+    card = workshop.train("aerial", _frames, ("wreck",), ROUNDS, **choices)
     return replace(
         card,
         scale=1,
         levels=LEVELS,
         unscaled_levels=(1, 0.5, 0.25),
         second_look=True,
-        frequency_khz=None,
         title="Wrecks in aerial imagery",
         imagery="aerial",
         notes=(
@@ -107,13 +86,12 @@ def recipe(workshop: Workshop) -> Card:
             "Boats afloat are not marked. Trained on simulated wrecks only, and never tested on a real wreck seen "
             "from the air through water."
         ),
-        licence="CC-BY-SA-4.0",
+        licence="GPL-3.0-or-later",
         credits=(
             CARBONNEAU,
             "Beach orthophotos by the Victorian Coastal Monitoring Program, github.com/npucino/sandpyper (MIT).",
             "Lakeshore photos by Piero Toffanin, github.com/pierotofy/drone_dataset_brighton_beach (BSD-2-Clause).",
             "Aerial Maritime Drone dataset by Roboflow (MIT).",
-            *(credit for credit in card.credits if credit not in (BACKBONE, CARBONNEAU)),
         ),
     )
 

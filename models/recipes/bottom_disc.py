@@ -7,14 +7,15 @@ import numpy as np
 import rasterio.features
 import shapely
 from affine import Affine
-from common import Workshop, build
+from common import Round, Workshop, build
 
+from bathyscope.datasets.sample import Sample
 from bathyscope.inference.card import Card
 from bathyscope.vector.files import write_layer
 from bathyscope.vector.layer import Layer
 
 GSD_M = 0.05
-STEPS = 14000
+ROUNDS = (Round(1, 14_000, None),)
 WATER = 1
 
 
@@ -27,7 +28,7 @@ def _water_of(photo: Path, scratch: Path) -> Path:
     return path
 
 
-def recipe(workshop: Workshop) -> Card:
+def _frames(workshop: Workshop, amount: float) -> list[Sample]:
     data, disc, samples = workshop.data, {"picture": "disc", "gsd": GSD_M, "chip": 320}, []
     photos = sorted((data / "aerial-river").glob("StMarg_*.jpg"))
     held_out = photos[2::4]
@@ -45,10 +46,14 @@ def recipe(workshop: Workshop) -> Card:
         "synthesize", input=data / "aerial-maritime" / "train", image_gsd=GSD_M, count=4000, **disc
     )
     samples += workshop.generate("synthesize", "val", input=held_out, image_gsd=0.03, type="c", count=400, **disc)
+    return samples
+
+
+def recipe(workshop: Workshop) -> Card:
     framing = {"gsd": GSD_M, "crop": 128, "visibility": 0.5}
     network = {"network": "compact-light", "augment": "overhead", "colour": "colour"}
     return replace(
-        workshop.train("disc", samples, ("disc",), STEPS, **network, **framing),
+        workshop.train("disc", _frames, ("disc",), ROUNDS, **network, **framing),
         title="Marker discs in aerial imagery",
         imagery="aerial",
         notes=(

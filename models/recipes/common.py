@@ -2,20 +2,26 @@
 
 import argparse
 import logging
+import math
+import os
 import tempfile
 import zlib
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from shutil import copyfile
-from typing import Any
+from typing import Any, NamedTuple
 
+import cv2
 import split
 
 from bathyscope.core.pictures import save
 from bathyscope.core.progress import quiet
 from bathyscope.datasets.reading import read_datasets
 from bathyscope.datasets.sample import Dataset, Sample
+from bathyscope.inference import runtimes
 from bathyscope.inference.card import Card
 from bathyscope.inference.model import Model
 from bathyscope.jobs import JOBS
@@ -32,30 +38,55 @@ BUSCOMBE = "A river recording by Daniel Buscombe, USGS, github.com/dbuscombe-usg
 CARBONNEAU = "River photos by Carbonneau and Dietrich, github.com/geojames/CNN-Supervised-Classification (MIT)."
 
 
+AT_ONCE = 100  # frames that one process simulates
+
+type Frames = Callable[[Workshop, float], list[Sample]]  # takes a factor on the number of frames
+
+
+class Round(NamedTuple):
+    amount: float
+    steps: int
+    learning_rate: float | None
+
+
+def _use_one_core() -> None:
+    os.environ["BATHYSCOPE_THREADS"] = "1"
+    cv2.setNumThreads(1)
+
+
+def _generated(job: str, scratch: Path, settings: dict[str, Any]) -> list[Sample]:
+    folder = scratch / f"{job}-{zlib.crc32(repr(settings).encode()):08x}"
+    if not folder.exists():
+        JOBS[job]({"output": folder, **settings})
+    return read_datasets([folder]).samples
+
+
 @dataclass
 class Workshop:
     """Makes datasets and models in a scratch folder. What is already there is kept, so a stopped run goes on."""
 
     data: Path
     scratch: Path
-    effort: float = 1.0  # a factor on the steps of training
+    effort: float = 1.0  # a factor on the frames and the steps of training
     model: Path | None = None  # the last one trained
     generated: int = 0
 
-    def generate(self, job: str, part: str = "train", /, **settings: Any) -> list[Sample]:
-        """Each call gets a seed of its own. These backgrounds are known to hold no real object."""
-        self.generated += 1
-        settings = {"seed": self.generated, **settings}
-        folder = self.scratch / f"{job}-{zlib.crc32(repr(settings).encode()):08x}"
-        if not folder.exists():
-            JOBS[job]({"output": folder, **settings})
-        return [replace(sample, split=part, unchecked=False) for sample in read_datasets([folder]).samples]
+    def generate(self, job: str, part: str = "train", /, *, count: int, **settings: Any) -> list[Sample]:
+        """Each call gets seeds of its own. These backgrounds are known to hold no real object."""
+        counts = [min(AT_ONCE, count - first) for first in range(0, count, AT_ONCE)] if job == "simulate" else [count]
+        orders = [{"seed": self.generated + n, "count": one, **settings} for n, one in enumerate(counts, 1)]
+        self.generated += len(orders)
+        with ProcessPoolExecutor(runtimes.cores(), initializer=_use_one_core) as pool:
+            made = pool.map(partial(_generated, job, self.scratch), orders)
+            return [replace(sample, split=part, unchecked=False) for samples in made for sample in samples]
 
     def simulate(
-        self, count: int, length_px: int, fineness: float, gsd_m: float, part: str = "train", **settings: Any
+        self, count: float, length_px: int, fineness: float, gsd_m: float, part: str = "train", **settings: Any
     ) -> list[Sample]:
         """Targets of about `length_px` for a model with this pixel size, rendered `fineness` times finer."""
-        return self.generate("simulate", part, count=count, length=length_px * gsd_m, gsd=gsd_m / fineness, **settings)
+        return self.generate(
+            "simulate", part, count=math.ceil(count), length=length_px * gsd_m, gsd=gsd_m / fineness, **settings
+        )
 
     def river(self, pixel_m: float) -> Path:
         """The part of the Humminbird recording that may be trained on, as a search draws it."""
@@ -67,18 +98,32 @@ class Workshop:
                 save(path, source.read((0, top, width, bottom)).values)
         return path
 
-    def train(self, name: str, samples: list[Sample], classes: tuple[str, ...], steps: int, **choices: Any) -> Card:
-        """One round. It starts from the model of the round before, if there was one."""
-        path, draft = self.scratch / f"{name}.onnx", self.scratch / f"{name}-draft.onnx"
-        if not path.exists():
-            start = self.model and str(self.model)
-            recipe = Recipe(
-                steps=max(1, round(steps * self.effort)), patience=0, keep_better=False, start=start, **choices
-            )
-            train(Dataset(samples, classes), recipe, draft, quiet)
-            draft.rename(path)
-        self.model = path
-        return Model(str(path)).card
+    def train(
+        self, name: str, frames: Frames, classes: tuple[str, ...], rounds: Sequence[Round], **choices: Any
+    ) -> Card:
+        """Each round has fresh frames, and starts from the model of the round before."""
+        for number, (amount, steps, learning_rate) in enumerate(rounds):
+            path, draft = self.scratch / f"{name}-{number}.onnx", self.scratch / f"{name}-draft.onnx"
+            if not path.exists():
+                self.generated = 10_000 * number
+                recipe = Recipe(
+                    steps=max(1, round(steps * self.effort)),
+                    learning_rate=learning_rate,
+                    patience=0,
+                    keep_better=False,
+                    start=self.model and str(self.model),
+                    seed=number,
+                    **choices,
+                )
+                train(Dataset(frames(self, amount * self.effort), classes), recipe, draft, quiet)
+                draft.rename(path)
+            self.model = path
+        return Model(str(self.model)).card
+
+
+def times[T](amount: float, items: list[T]) -> list[T]:
+    """Real pictures are repeated, to keep their share as the simulated frames grow in number."""
+    return items * max(1, round(amount))
 
 
 def unlabelled(paths: Iterable[Path], gsd_m: float, scales: tuple[float, ...]) -> list[Sample]:
@@ -90,7 +135,7 @@ def build(name: str, recipe: Callable[[Workshop], Card]) -> None:
     parser = argparse.ArgumentParser(description=f"Rebuild {name}. docs/models.md lists the data.")
     parser.add_argument("data", type=Path, help="the folder that holds the public datasets")
     parser.add_argument("--start", type=Path, help="a model to start from, in place of ImageNet's weights")
-    parser.add_argument("--effort", type=float, default=1.0, help="a factor on the steps of training")
+    parser.add_argument("--effort", type=float, default=1.0, help="a factor on the frames and the steps")
     parser.add_argument("--scratch", type=Path, help="a folder to work in and keep, so that a stopped run goes on")
     parser.add_argument("--output", type=Path, default=Path(__file__).parents[1] / f"{name}.onnx")
     arguments = parser.parse_args()

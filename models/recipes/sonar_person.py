@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 import split
-from common import AALTONEN, BUSCOMBE, Workshop, build, unlabelled
+from common import AALTONEN, BUSCOMBE, Round, Workshop, build, times, unlabelled
 
 from bathyscope.core.boxes import sizes
 from bathyscope.datasets.reading import read_datasets
@@ -15,6 +15,7 @@ from bathyscope.inference.card import Card
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
 SMALLEST_PX = 28  # a real figure that is smaller is a mere speck, and is ignored
 THRESHOLD = 0.45
+ROUNDS = (Round(2.5, 6000, 3e-3), Round(4, 12_000, 1.5e-3))
 SDVD = (
     "Contains information from the Sonar Drowned Victim Datasets by Jaszcz, Połap, Prokop, Zaniewicz and Wawrzyniak "
     "(github.com/AJaszcz/SDVDs-Sonar-Drowned-Victim-Datasets), which is made available under the Open Database "
@@ -43,7 +44,7 @@ def _real(workshop: Workshop) -> list[Sample]:
     tiles = _named(read_datasets([workshop.data / "sonar-person-sdvd"]).samples, "person")
     tiles = [replace(tile, split="train") for tile in tiles]
     return [
-        *_at_scale(frames, 1) * 8,
+        *_at_scale(frames, 1) * 5,
         *_at_scale(frames, 0.6) * 2,
         *_at_scale(_named(frames, None), 0.33),
         *_at_scale(tiles, 1),
@@ -52,20 +53,21 @@ def _real(workshop: Workshop) -> list[Sample]:
     ]
 
 
-def _simulated(workshop: Workshop) -> list[Sample]:
+def _frames(workshop: Workshop, amount: float) -> list[Sample]:
     lake = [frame.path for frame in split.lake_frames(workshop.data, "train") if not len(frame.boxes)]
     river = [workshop.river(pixel_m) for pixel_m in (GSD_M, 2 * GSD_M)]
     figures = partial(workshop.simulate, gsd_m=GSD_M, target="person")
     return [
-        *figures(1500, 56, 1.4, view="close-up"),
-        *figures(1200, 50, 1, view="close-up"),
-        *figures(300, 56, 0.6, view="close-up"),
-        *figures(250, 50, 1, view="line", size=384),
-        *figures(250, 54, 1, size=550, background=lake),
-        *figures(150, 54, 1, view="close-up", size=400, background=lake),
-        *figures(100, 54, 1, view="close-up", size=512, background=river[:1]),
-        *unlabelled(lake, GSD_M, (1.3, 1, 1, 0.6, 0.6, 0.35, 0.2) * 2),
-        *unlabelled(river, GSD_M, (1,) * 40),
+        *figures(amount * 1500, 56, 1.4, view="close-up"),
+        *figures(amount * 1200, 50, 1, view="close-up"),
+        *figures(amount * 300, 56, 0.6, view="close-up"),
+        *figures(amount * 250, 50, 1, view="line", size=384),
+        *figures(amount * 200, 54, 1, size=550, background=lake),
+        *figures(amount * 150, 54, 1, view="close-up", size=400, background=lake),
+        *figures(amount * 100, 54, 1, view="close-up", size=512, background=river[:1]),
+        *times(amount / 2, _real(workshop)),
+        *times(amount / 2, unlabelled(lake, GSD_M, (1.3, 1, 1, 0.6, 0.6, 0.35, 0.2) * 2)),
+        *times(amount / 2, unlabelled(river, GSD_M, (1,) * 40)),
         *figures(60, 50, 1, part="val", view="line", size=384),
     ]
 
@@ -91,10 +93,8 @@ def finish(card: Card) -> Card:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55}
-    real, simulated = _real(workshop), _simulated(workshop)
-    workshop.train("person-0", real + simulated, ("person",), 3250, learning_rate=2e-3, **choices)
-    return finish(workshop.train("person-1", real + simulated[::2], ("person",), 1100, learning_rate=6e-4, **choices))
+    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55, "batch": 64}
+    return finish(workshop.train("person", _frames, ("person",), ROUNDS, **choices))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import numpy as np
 import onnx
 import score
 import split
-from common import AALTONEN, BUSCOMBE, CARBONNEAU, Workshop, build, unlabelled
+from common import AALTONEN, BUSCOMBE, CARBONNEAU, Round, Workshop, build, times, unlabelled
 
 from bathyscope.core.boxes import centres, sizes
 from bathyscope.core.geodesy import lengths
@@ -22,7 +22,7 @@ from bathyscope.training.export import write_card
 
 GSD_M = 0.2
 CLASSES = ("wreck", "aircraft")
-ROUNDS = ((5000, 1.5e-3),)  # the steps and the learning rate. Each round has fresh frames.
+ROUNDS = (Round(3, 6000, 3e-3), Round(7, 12_000, 1.5e-3))
 TOO_CLOSE_PX = 400
 THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.5, 1.1, 2.0
 SANTOS = "Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0)."
@@ -44,28 +44,31 @@ def _too_close(samples: list[Sample]) -> list[Sample]:
     return enlarged
 
 
-def _frames(workshop: Workshop) -> list[Sample]:
+def _frames(workshop: Workshop, amount: float) -> list[Sample]:
     seabed = split.swaths(workshop.data, "train")
     lake = [frame.path for frame in split.lake_frames(workshop.data, "train") if not len(frame.boxes)]
     river = [workshop.river(pixel_m) for pixel_m in (0.05, 0.1, 0.2)]
     gravel = sorted((workshop.data / "aerial-river").glob("StMarg_*.jpg"))
     simulated = partial(workshop.simulate, gsd_m=GSD_M)
-    fine = simulated(1800, 78, 1.4, view="close-up")
-    return [
-        *fine,
-        *_too_close(fine[:1200]),
-        *simulated(1300, 78, 1, view="close-up"),
-        *simulated(800, 50, 1.6, view="close-up"),
-        *simulated(700, 60, 1.3, view="close-up", target="aircraft"),
-        *simulated(450, 50, 1.3, view="line", size=384),
-        *simulated(450, 62, 1.2, view="close-up", size=384, background=seabed),
-        *simulated(80, 62, 1.2, view="close-up", size=384, background=seabed, target="aircraft"),
-        *simulated(100, 62, 1.2, view="close-up", size=384, background=lake),
-        *simulated(80, 50, 1.2, view="close-up", size=320, background=river[:1]),
+    fine = simulated(amount * 1800, 84, 1.4, view="close-up")
+    empty = [
         *unlabelled(seabed, GSD_M, (1, 0.7, 0.5, 0.5, 0.5, 0.35, 0.35, 0.25, 0.25, 0.125) * 2),
         *unlabelled(lake, GSD_M, (1, 0.5, 0.35, 0.25, 0.125)),
         *unlabelled(river, GSD_M, (1, 0.5) * 30),
         *unlabelled(gravel, GSD_M, (0.4, 0.25, 0.12) * 4),
+    ]
+    return [
+        *fine,
+        *_too_close(fine[: len(fine) // 3]),
+        *simulated(amount * 1100, 78, 1, view="close-up"),
+        *simulated(amount * 900, 50, 1.8, view="close-up"),
+        *simulated(amount * 900, 64, 1.4, view="close-up", target="aircraft"),
+        *simulated(amount * 450, 50, 1.3, view="line", size=384),
+        *simulated(amount * 450, 62, 1.2, view="close-up", size=384, background=seabed),
+        *simulated(amount * 80, 62, 1.2, view="close-up", size=384, background=seabed, target="aircraft"),
+        *simulated(amount * 100, 62, 1.2, view="close-up", size=384, background=lake),
+        *simulated(amount * 80, 50, 1.2, view="close-up", size=320, background=river[:1]),
+        *times(0.7 * amount, empty),
         *simulated(60, 56, 1.3, part="val", view="line", size=384),
         *simulated(20, 56, 1.3, part="val", view="close-up", target="aircraft"),
     ]
@@ -111,10 +114,8 @@ def finish(workshop: Workshop, card: Card) -> Card:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "simulated", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.6}
-    for number, (steps, rate) in enumerate(ROUNDS):
-        card = workshop.train(f"wreck-{number}", _frames(workshop), CLASSES, steps, learning_rate=rate, **choices)
-    return finish(workshop, card)
+    choices = {"augment": "simulated", "colour": "grey", "gsd": GSD_M, "crop": 192, "visibility": 0.6, "batch": 64}
+    return finish(workshop, workshop.train("wreck", _frames, CLASSES, ROUNDS, **choices))
 
 
 if __name__ == "__main__":
