@@ -9,6 +9,7 @@ import rasterio
 from bathyscope.core.boxes import Array
 from bathyscope.core.conventions import LAYER_MARK
 from bathyscope.core.files import staged, write_errors
+from bathyscope.core.geodesy import WGS84
 from bathyscope.core.messages import joined, message
 from bathyscope.core.pictures import save, with_boxes
 from bathyscope.core.progress import Progress, part_of
@@ -27,6 +28,7 @@ SONAR, SONAR_TRUTH, WRECKS = "sonar/images/mosaic.tif", "sonar/truth.gpkg", "wre
 LAKE, WATER, SURVEYED, DISCS = "lake.tif", "water.gpkg", "surveyed.gpkg", "discs.gpkg"
 PLAN, PROJECT, PREVIEW = "plan.gpkg", "demo.qgs", "preview.png"
 SONAR_RANGE_M = 25  # short lines, so that the scene can be seen under them
+ACCURACY_M = 1.0  # generated scenes lie exactly where they say
 PREVIEW_PX = 640
 BOX_MARGIN_PX = (-3, -3, 3, 3)
 
@@ -34,7 +36,7 @@ BOX_MARGIN_PX = (-3, -3, 3, 3)
 def _search(folder: Path, model: str, progress: Progress, **files: str) -> DetectResult:
     paths = {setting: folder / name for setting, name in files.items()}
     with without_search_log():
-        return DETECT({**paths, "model": model, "overwrite": True}, progress)
+        return DETECT({**paths, "model": model, "accuracy": ACCURACY_M, "overwrite": True}, progress)
 
 
 def _layers() -> list[ProjectLayer]:
@@ -44,7 +46,7 @@ def _layers() -> list[ProjectLayer]:
         ProjectLayer(message(t"Charted wrecks"), CHART, chart_style()),
         ProjectLayer(message(t"Wrecks in side-scan"), f"{WRECKS}{LAYER_MARK}candidates", wreck_style),
         ProjectLayer(message(t"Discs"), f"{DISCS}{LAYER_MARK}candidates", candidate_style(["disc"], False)),
-        ProjectLayer(message(t"Survey lines"), f"{PLAN}{LAYER_MARK}lines", line_style()),
+        ProjectLayer(message(t"Survey lines"), f"{PLAN}{LAYER_MARK}lines", line_style(), WGS84),
         ProjectLayer(message(t"Area searched"), f"{DISCS}{LAYER_MARK}coverage", coverage_style(GRADE_COLOURS, True)),
         ProjectLayer(message(t"Orthophoto (simulated)"), ORTHO),
         ProjectLayer(message(t"Side-scan (simulated)"), SONAR),

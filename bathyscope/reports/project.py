@@ -14,6 +14,7 @@ class ProjectLayer:
     title: str
     source: str  # relative to the project
     qml: str | None = None  # None for a raster
+    crs: CRS | None = None  # None for the project's
 
 
 def _add_texts(parent: Element, **texts: object) -> None:
@@ -35,7 +36,7 @@ def _map_layer(layer: ProjectLayer, identity: str, crs: CRS) -> Element:
         element.extend(style)
     provider = "ogr" if layer.qml else "gdal"
     _add_texts(element, id=identity, datasource=f"./{layer.source}", layername=layer.title, provider=provider)
-    _add_crs(element, "srs", crs)
+    _add_crs(element, "srs", layer.crs or crs)
     return element
 
 

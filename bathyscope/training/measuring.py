@@ -45,7 +45,7 @@ class Score:
         return Score(
             measured_on=message(t"{pictures}, {things}"),
             objects=count,
-            hit=str(comparison.rule),
+            hit=comparison.rule.description,
             map50=precisions["map50"] or 0.0,
             map50_95=precisions["map50_95"],
             precision=rates["precision"],

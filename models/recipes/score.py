@@ -72,7 +72,7 @@ class Precision:
     def __str__(self) -> str:
         return (
             f"AP {self.average:.3f}; recall {self.recall:.2f} and precision {self.at_threshold:.2f} at the threshold; "
-            f"{self.objects} objects in {self.pictures} pictures; {self.rule}"
+            f"{self.objects} objects in {self.pictures} pictures; {self.rule.description}"
         )
 
 
@@ -197,7 +197,7 @@ def _record(rows: dict[str, str | Precision], model: Model) -> None:
     name, first = next((name, row) for name, row in rows.items() if isinstance(row, Precision))
     accuracy = {
         "measured_on": f"{first.pictures} pictures of {name}, neither trained nor tuned on",
-        "hit": str(first.rule),
+        "hit": first.rule.description,
         "map50": round(float(first.average), 3),
         "false_alarms_on_real_lines": rows["false alarms on all lines"],
     }

@@ -25,7 +25,9 @@ class Geometry:
         """Where the echo from a point appears. What stands up is nearer, and so leans towards the track."""
         altitude = self.altitude[rows, 0] if isinstance(rows, np.ndarray) else self.altitude
         squared = ground**2 + (altitude - height) ** 2
-        return np.sqrt(squared if self.slant else np.maximum(squared - altitude**2, 0)) - np.float32(self.near)
+        return np.asarray(
+            np.sqrt(squared if self.slant else np.maximum(squared - altitude**2, 0)) - np.float32(self.near)
+        )
 
 
 def spread(amount: Array, rows: Array, start: Array, end: Array, shape: tuple[int, ...]) -> Array:
@@ -73,4 +75,4 @@ def shadow_of_floating(
         geometry.column((ground + edge) * altitude / np.maximum(altitude - level, 0.1 * altitude), 0.0, rows)
         for edge, level in ((-0.5, under), (0.5, top))
     )
-    return 1 - spread(np.maximum(end - start, 0.05), rows, start, end, shape).clip(0, 1)
+    return np.asarray(1 - spread(np.maximum(end - start, 0.05), rows, start, end, shape).clip(0, 1))

@@ -109,10 +109,10 @@ class _Seabed:
         if thing.only_a_shadow:
             altitude = geometry.altitude[rows, 0]
             behind = self.ground[cells] * altitude / np.maximum(altitude - (under + top) / 2, 0.1 * altitude)
-            return np.c_[geometry.column(behind, 0.0, rows), rows + 0.5]
+            return np.asarray(np.c_[geometry.column(behind, 0.0, rows), rows + 0.5])
         rows, cells = (np.argwhere(shape.body) + corner).T
         deck = float(np.percentile(top[shape.body[y, x]], DECK_PERCENTILE)) if len(rows) else 0.0
-        return np.c_[geometry.column(self.ground[cells], deck, rows), rows + 0.5]
+        return np.asarray(np.c_[geometry.column(self.ground[cells], deck, rows), rows + 0.5])
 
     def amplitudes(self) -> tuple[Array, Array]:
         """Of the bed, and of the things on it."""

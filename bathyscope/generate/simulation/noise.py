@@ -15,7 +15,7 @@ def noise(shape: tuple[int, ...], grain_px: float | tuple[float, float], rng: Ge
     """Smooth, with a mean of 0 and a deviation of about 1."""
     cells = (np.divide(shape, grain_px) + 3).astype(int)
     how = cv2.INTER_CUBIC if np.max(grain_px) > 3 else cv2.INTER_LINEAR
-    return cv2.resize(rng.standard_normal(cells, np.float32), shape[::-1], interpolation=how)
+    return np.asarray(cv2.resize(rng.standard_normal(cells, np.float32), shape[::-1], interpolation=how))
 
 
 def fractal(shape: tuple[int, ...], grain_px: float, rng: Generator, octaves: int = 3, fading: float = 0.45) -> Array:

@@ -45,7 +45,7 @@ def _real_seabed(path: Path, size_px: int, rng: Generator) -> Array:
         top = int(rng.integers(max(1, height - width + 1)))
         image = raster.read((0, top, width, min(height, top + width))).values[..., 0]
     rows = max(SMALLEST_SEABED_PX, len(image) * size_px // width)
-    return cv2.resize(image, (size_px, rows), interpolation=cv2.INTER_AREA)
+    return np.asarray(cv2.resize(image, (size_px, rows), interpolation=cv2.INTER_AREA))
 
 
 def render(

@@ -123,7 +123,7 @@ def _in_ground_range(side: Frame, altitude: Array, image: Array) -> Frame:
 
     def moved(points: Array) -> Array:
         below = np.interp(points[:, 1], np.arange(0.5, len(altitude)), altitude.ravel())
-        return np.c_[np.sqrt((points[:, 0] ** 2 - below**2).clip(0)), points[:, 1]]
+        return np.asarray(np.c_[np.sqrt((points[:, 0] ** 2 - below**2).clip(0)), points[:, 1]])
 
     return side.redrawn(image, moved)
 

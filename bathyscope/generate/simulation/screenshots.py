@@ -17,7 +17,7 @@ SMALLEST_PX = 32
 
 
 def _backdrop(image: Array, rng: Generator) -> float:
-    return float(rng.choice((0, 0, 255, rng.integers(256), np.median(image[::4, ::4]))))
+    return float(rng.choice(np.array([0, 0, 255, rng.integers(256), np.median(image[::4, ::4])])))
 
 
 def _turned(frame: Frame, rng: Generator) -> Frame:
@@ -39,12 +39,14 @@ def _recoloured(image: Array, rng: Generator) -> Array:
     steps = np.cumsum(np.r_[0, rng.uniform(0.35, 1.65, 5)])
     black, white = rng.uniform(-0.4 * float(np.median(image[::4, ::4])), 30), rng.uniform(120, 290)
     ramp = np.interp(np.arange(256), np.linspace(0, 255, 6), black + (white - black) * steps / steps[-1]).clip(0, 255)
-    return cv2.LUT(image, (255 - ramp if rng.random() < 0.05 else ramp).astype(np.uint8))
+    return np.asarray(cv2.LUT(image, (255 - ramp if rng.random() < 0.05 else ramp).astype(np.uint8)))
 
 
 def _sharpened(image: Array, rng: Generator) -> Array:
     amount = rng.uniform(0.4, 1.8)
-    return cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.8, 3)), -amount, 0)
+    return np.asarray(
+        cv2.addWeighted(image, 1 + amount, cv2.GaussianBlur(image, (0, 0), rng.uniform(0.8, 3)), -amount, 0)
+    )
 
 
 def _write(image: Array, rng: Generator) -> None:

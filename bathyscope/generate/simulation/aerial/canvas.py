@@ -48,11 +48,13 @@ def paint(picture: Array, colour: Array | float, opacity: Array) -> None:
 
 
 def blurred(plane: Array, sigma_px: float) -> Array:
-    return cv2.GaussianBlur(plane.astype(np.float32, copy=False), (0, 0), sigma_px)
+    return np.asarray(cv2.GaussianBlur(plane.astype(np.float32, copy=False), (0, 0), sigma_px))
 
 
 def shifted(plane: Array, offset_px: Array) -> Array:
-    return cv2.warpAffine(plane.astype(np.float32, copy=False), np.c_[np.eye(2), offset_px], plane.shape[::-1])
+    return np.asarray(
+        cv2.warpAffine(plane.astype(np.float32, copy=False), np.c_[np.eye(2), offset_px], plane.shape[::-1])
+    )
 
 
 def sunlit(height_px: Array, shadow: Array) -> Array:

@@ -61,4 +61,4 @@ def photographed(picture: Array, rng: Generator) -> Array:
     if rng.random() < 0.5:
         encoded = cv2.imencode(".jpg", image[..., ::-1], (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(55, 95))))[1]
         image = np.asarray(cv2.imdecode(encoded, cv2.IMREAD_COLOR_RGB))
-    return image
+    return np.asarray(image)
