@@ -111,7 +111,7 @@ class Workshop:
                     learning_rate=learning_rate,
                     patience=0,
                     keep_better=False,
-                    start=self.model and str(self.model),
+                    start=str(self.model) if self.model else None,
                     seed=number,
                     **choices,
                 )
@@ -147,6 +147,6 @@ def build(name: str, recipe: Callable[[Workshop], Card]) -> None:
         workshop.scratch.mkdir(parents=True, exist_ok=True)
         card = recipe(workshop)
         pretrained = [BACKBONE] if card.training["network"] == "compact" else []
-        copyfile(workshop.model, arguments.output)
+        copyfile(str(workshop.model), arguments.output)
     write_card(arguments.output, replace(card, credits=(*card.credits, *pretrained)))
     print(f"Threshold {card.threshold}, {card.accuracy}. Written to {arguments.output}")

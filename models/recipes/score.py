@@ -79,7 +79,7 @@ class Precision:
 def precision_on(pictures: list[split.Picture], model: Model, rule: Rule) -> Precision:
     comparison = compared(pictures, model, rule)
     average, point = metrics.precision_table(comparison)[0, 0], metrics.at_confidence(comparison, model.card.threshold)
-    return Precision(average, point["recall"], point["precision"] or 0, len(comparison.truth), len(pictures), rule)
+    return Precision(average, point["recall"] or 0, point["precision"] or 0, len(comparison.truth), len(pictures), rule)
 
 
 def false_alarms_on(paths: list[Path], model: Model) -> str:
@@ -112,7 +112,7 @@ def line_rows(data: Path, part: split.Part, model: Model) -> Rows:
         width, height = result.record["size_px"]
         top, bottom = np.multiply(stretches[part], height)
         stretch = result.zones.searched & shapely.box(0, top, width, bottom)
-        area_km2 = stretch.area * np.prod(result.record["pixel_m"]) / 1e6
+        area_km2 = stretch.area * np.prod(result.record["pixel_m"] or 0) / 1e6
         middles = centres(result.boxes.xyxy)
         wrong = shapely.intersects_xy(stretch, *middles.T)
         if name == split.SCOTSMAN:
@@ -165,7 +165,7 @@ def _sides_and_axis(corners: Array) -> Array:
     """Rows of length, width, and the angle of the length in degrees."""
     sides = np.diff(corners[:, :3], axis=1)
     x, y = sides[np.arange(len(sides)), lengths(sides).argmax(axis=1)].T
-    return np.c_[lengths(sides).max(axis=1), lengths(sides).min(axis=1), np.degrees(np.arctan2(y, x))]
+    return np.asarray(np.c_[lengths(sides).max(axis=1), lengths(sides).min(axis=1), np.degrees(np.arctan2(y, x))])
 
 
 def size_rows(part: split.Part, model: Model, scratch: Path) -> Rows:

@@ -64,7 +64,7 @@ class Searcher:
 def _reef(data: Path, part: Part) -> Array:
     """The northern half is for tuning."""
     with rasterio.open(data / "aerial-reef" / "reef.tif") as file:
-        return np.array_split(file.read().transpose(1, 2, 0), 2)[part == "test"]
+        return np.asarray(np.array_split(file.read().transpose(1, 2, 0), 2)[part == "test"])
 
 
 def _beaches(data: Path, part: Part) -> list[Array]:
@@ -87,7 +87,9 @@ def _scan(data: Path, name: str, outline: Array) -> Array:
     bed += np.percentile((height.data - bed)[valid], 20)  # some scans end on the hull, above the sediment
     planes = [np.where(valid, grey / np.median(grey[around]), 1), np.where(valid, height.data - bed, 0), mask]
     reduced = pixel_m / BLEND_M
-    return cv2.resize(np.dstack(planes).astype(np.float32), None, fx=reduced, fy=reduced, interpolation=cv2.INTER_AREA)
+    return np.asarray(
+        cv2.resize(np.dstack(planes).astype(np.float32), None, fx=reduced, fy=reduced, interpolation=cv2.INTER_AREA)
+    )
 
 
 def _water_chip(bed: Array, gsd_m: float, side_m: float, rng: Generator) -> Array:
@@ -98,7 +100,8 @@ def _water_chip(bed: Array, gsd_m: float, side_m: float, rng: Generator) -> Arra
         chip = bed[y : y + side, x : x + side]
         middle = chip[side // 3 : -side // 3, side // 3 : -side // 3].astype(float)
         if (middle[..., 1] > 1.12 * middle[..., 0]).mean() > 0.95 and chip.any(axis=2).mean() > 0.9:
-            return cv2.resize(chip, None, fx=gsd_m / BLEND_M, fy=gsd_m / BLEND_M, interpolation=cv2.INTER_CUBIC)
+            enlarged = gsd_m / BLEND_M
+            return np.asarray(cv2.resize(chip, None, fx=enlarged, fy=enlarged, interpolation=cv2.INTER_CUBIC))
     raise ValueError("The bed has no open water.")
 
 
@@ -186,10 +189,9 @@ def boat_rows(data: Path, part: Part, search: Searcher) -> Rows:
         for sample, image, found in zip(samples, images, search(images, gsd_m), strict=True):
             boats = sample.boxes
             if name == "marina":
-                boats, found = (
-                    things[(centres(boxes)[:, 0] > image.shape[1] / 2) == (part == "test")]
-                    for things, boxes in ((boats, boats), (found, found.xyxy))
-                )
+                middle = image.shape[1] / 2
+                boats = boats[(centres(boats)[:, 0] > middle) == (part == "test")]
+                found = found[(centres(found.xyxy)[:, 0] > middle) == (part == "test")]
             on_boat = (iou(boats[:, None], found.xyxy[None]) > 0.2) | (share_inside(found.xyxy, boats[:, None]) > 0.5)
             scores += (on_boat * found.score).max(axis=1, initial=0).tolist()
             others += search.count(found.score[~on_boat.any(axis=0)])

@@ -43,7 +43,9 @@ class Scan:
         side = int(max(small.shape) * 0.3) * 4
         matrix = cv2.getRotationMatrix2D(middle.tolist(), angle_deg, 1)
         matrix[:, 2] += side / 2 - middle
-        return cv2.resize(cv2.warpAffine(small, matrix, (side, side)), (side // 2,) * 2, interpolation=cv2.INTER_AREA)
+        return np.asarray(
+            cv2.resize(cv2.warpAffine(small, matrix, (side, side)), (side // 2,) * 2, interpolation=cv2.INTER_AREA)
+        )
 
 
 def read_scan(data: Path, name: str) -> Scan:
@@ -81,11 +83,11 @@ def _lay_wrecks(bed: Array, scans: list[Scan], rng: np.random.Generator) -> list
 def _searched(inputs: list[Path], model: Model, folder: Path) -> tuple[Layer, float]:
     output = folder / "found.gpkg"
     result = api.detect(inputs, model=str(model.path), output=output, confidence=LOWEST_SCORE, overwrite=True)
-    return read_result(output).candidates, result["area_km2"]
+    return read_result(output).candidates, result["area_km2"] or 0.0
 
 
 def _middles(candidates: Layer) -> Array:
-    return shapely.get_coordinates(shapely.centroid(candidates.geometry))
+    return np.asarray(shapely.get_coordinates(shapely.centroid(candidates.geometry)))
 
 
 def _best_scores(candidates: Layer, places: Array, reach_m: Array | float) -> Array:
@@ -95,7 +97,7 @@ def _best_scores(candidates: Layer, places: Array, reach_m: Array | float) -> Ar
 
 def score_scans(data: Path, part: str, model: Model, pixel_m: float, folder: Path) -> None:
     scans, rng = [read_scan(data, name) for name in SCANS[part]], np.random.default_rng(0)
-    bare, with_wrecks, names, places = [], [], [], []
+    bare, with_wrecks, names, places = list[Path](), list[Path](), [], []
     for number, (square, transform) in enumerate(swan.squares(data, part)):
         bed = _finer(square, rng)
         wrecked = bed.copy()

@@ -85,7 +85,7 @@ def _widen_upright_boxes(path: Path) -> None:
 
 def finish(workshop: Workshop, card: Card) -> Card:
     """The levels, the margin and the threshold were chosen on the tuning part, which also gives the position error."""
-    workshop.model = copyfile(workshop.model, workshop.scratch / "finished.onnx")
+    workshop.model = copyfile(str(workshop.model), workshop.scratch / "finished.onnx")
     _widen_upright_boxes(workshop.model)
     card = replace(
         card,
