@@ -35,6 +35,7 @@ class Card:
     threshold: float = 0.25
     nms_iou: float = 0.7
     second_look: bool = False  # each candidate is looked at again, mirrored and turned, and the views are averaged
+    confirm_across_scales: bool = False  # with a second look: what shows at one level only scores lower
     # The 95% radius of a centre is hypot(error_px, error_share * the box's longer side), in the model's pixels.
     error_px: float | None = None
     error_share: float = 0.0

@@ -25,8 +25,6 @@ SLIVER_CONTAINED = 0.9
 SAME_DESPITE_CLASS = 0.7  # views of two classes that agree this well are one object
 # The least agreement of two pieces that are cut from opposite sides of a seam. Shapes fit closer than boxes.
 BOXES_MEET, SHAPES_MEET = 0.02, 0.15
-FAVOUR_THE_WHOLE = 0.15  # a box of twice the length counts a quarter more
-WHOLE_ENOUGH = 0.75  # of the length of another box: it is no part, but another view of the whole
 OUTWARD = np.array([-1, -1, 1, 1])
 
 
@@ -190,29 +188,3 @@ def merge(method: str, boxes: Boxes, tile: Array, tiles: Array, threshold: float
     if method == "nmm":
         return seam_merge(boxes, tile, tiles, threshold, oriented)
     return _by_suppression(boxes, tile, tiles, threshold) if method == "nms" else _by_sahi(boxes, threshold)
-
-
-def across_scales(parts: list[Merged]) -> Merged:
-    """Of the boxes that several scales give for one object, one stands: a whole beats a slightly stronger part."""
-    if len(parts) == 1:
-        return parts[0]
-    merged = Merged(Boxes.joined([part.boxes for part in parts]), np.concatenate([part.views for part in parts]))
-    scale = np.repeat(np.arange(len(parts)), [len(part.boxes) for part in parts])
-    order = np.argsort(-merged.boxes.score * areas(merged.boxes.xyxy) ** FAVOUR_THE_WHOLE, kind="stable")
-    boxes, views, scale = merged.boxes[order], merged.views[order], scale[order]
-    strong, weak = touching(boxes.xyxy, boxes.xyxy)
-    rivals = (strong < weak) & (scale[strong] != scale[weak])
-    strong, weak = strong[rivals], weak[rivals]
-    outlines = boxes.outlines()
-    smaller = np.minimum(shapely.area(outlines[strong]), shapely.area(outlines[weak]))
-    nested = shapely.area(shapely.intersection(outlines[strong], outlines[weak])) > 0.6 * smaller
-    alive, best, score = np.ones(len(boxes), bool), np.arange(len(boxes)), boxes.score.copy()
-    length = sizes(boxes.xyxy).max(axis=1)
-    for winner, loser in zip(strong[nested], weak[nested], strict=True):
-        # A faint large box must not swallow a clear small one and take its score.
-        if alive[winner] and boxes.score[winner] >= 0.6 * boxes.score[loser]:
-            if score[loser] > score[winner] and length[loser] > WHOLE_ENOUGH * length[winner]:
-                best[winner] = loser
-            alive[loser] = False
-            score[winner] = max(score[winner], score[loser])
-    return Merged(replace(boxes[best], score=score), views)[alive]

@@ -6,8 +6,9 @@ import numpy as np
 import shapely
 
 from bathyscope.core.boxes import Array, Boxes, centres, polygon_parts
-from bathyscope.search.merge import OUTWARD, Merged, across_scales, merge
+from bathyscope.search.merge import OUTWARD, Merged, merge
 from bathyscope.search.plan import Plan
+from bathyscope.search.scales import across_scales, confirmed
 from bathyscope.search.tiles import TileResult, one_class_each
 from bathyscope.search.zones import Zones, zones_of
 from bathyscope.sources.source import SourceRecord
@@ -21,6 +22,7 @@ class Merging:
     threshold: float
     oriented: bool
     confidence: float  # a second look may lower a score below it
+    confirm_from: float | None = None  # where scales confirm each other: the lowest score that counts at one
 
 
 @dataclass(frozen=True)
@@ -59,10 +61,13 @@ def source_result(plan: Plan, record: SourceRecord, results: list[list[TileResul
     for tile_set, tiles in zip(plan.tile_sets, results, strict=True):
         boxes = Boxes.joined([one.boxes for one in tiles])
         tile = np.repeat(np.arange(len(tiles)), [len(one.boxes) for one in tiles])
-        sure = boxes.score >= merging.confidence
+        sure = boxes.score >= (merging.confidence if merging.confirm_from is None else merging.confirm_from)
         merged = merge(merging.method, boxes[sure], tile[sure], tile_set.tiles, merging.threshold, merging.oriented)
         by_scale.append(Merged(merged.boxes.moved(tile_set.step), merged.views))
     merged, zones = across_scales(by_scale), zones_of(plan, results[0])
+    if merging.confirm_from is not None:
+        merged = confirmed(merged, by_scale, merging.oriented)
+        merged = merged[merged.boxes.score >= merging.confidence]
     if merging.method != "none":
         merged = merged[one_class_each(merged.boxes)]
     if plan.region is not None:

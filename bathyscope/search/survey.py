@@ -151,6 +151,8 @@ class Survey:
         With `whole`, an input that cannot be read is an error.
         """
         merging = Merging(self.settings.merge, self.settings.merge_threshold, self.model.oriented, self.confidence)
+        if self.model.card.confirm_across_scales:
+            merging = replace(merging, confirm_from=self.predictor.threshold)
         if self.settings.precision == "int8":
             if self.settings.scheduler or self.settings.device == "gpu":
                 raise SettingsError(t"--precision int8 runs only on this machine's CPU.")

@@ -26,7 +26,6 @@ _crops: Crops  # in a worker
 def _start_worker(crops: Crops) -> None:
     global _crops
     _crops = crops
-    cv2.setNumThreads(1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent stops the pool
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, 9)  # killed with its parent
 
@@ -43,11 +42,14 @@ def _draw(size: int, seed: tuple[int, int], mistakes: Array) -> list[Crop]:
 @contextmanager
 def _pool(crops: Crops, workers: int) -> Iterator[ProcessPoolExecutor]:
     """Forked, so that the workers share the images that are already in memory."""
+    opencv_threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)  # a child would wait for ever on OpenCV's threads, which a fork does not copy
     pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (crops,))
     try:
         yield pool
     finally:
         pool.shutdown(cancel_futures=True)
+        cv2.setNumThreads(opencv_threads)
 
 
 def workers_for(device: str) -> int:

@@ -24,7 +24,7 @@ GSD_M = 0.2
 CLASSES = ("wreck", "aircraft")
 ROUNDS = (Round(3, 6000, 3e-3), Round(7, 12_000, 1.5e-3))
 TOO_CLOSE_PX = 400
-THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.5, 1.1, 2.0
+THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.4, 1.1, 2.0
 SANTOS = "Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0)."
 # The frames vary in size, heading and tone already. Turning them further would loosen their upright boxes.
 POLICIES["simulated"] = replace(
@@ -92,8 +92,9 @@ def finish(workshop: Workshop, card: Card) -> Card:
         title="Wrecks and aircraft in side-scan sonar",
         imagery="sonar",
         scale=1.0,
-        levels=(1, 0.5, 0.25, 0.125),
-        unscaled_levels=(0.5, 0.25, 0.125, 0.0625),
+        levels=(1, 0.71, 0.5, 0.35, 0.25, 0.18, 0.125),
+        unscaled_levels=(0.5, 0.35, 0.25, 0.18, 0.125, 0.09),
+        confirm_across_scales=True,
         second_look=True,
         threshold=THRESHOLD,
         notes=(

@@ -5,7 +5,8 @@ import shapely
 from kit import GROUND, detect, f1, on_map, painted, shade, write_raster, write_vector
 
 from bathyscope.core.boxes import Boxes, intersection, iou, polygons, share_inside
-from bathyscope.search.merge import Merged, across_scales, merge
+from bathyscope.search.merge import Merged, merge
+from bathyscope.search.scales import across_scales, confirmed
 from bathyscope.search.tiling import Tiling, cross
 
 
@@ -104,3 +105,12 @@ def test_suppression_under_a_mask_keeps_no_cut_piece():
     box = (95, 40, 120, 70)
     raster, mask = write_raster("a.tif", painted((400, 128), [box])), write_vector("m.gpkg", on_map([0, 0, 300, 128]))
     assert f1(detect(raster, merge="nms", mask=mask), [box]) == 1
+
+
+def test_what_two_scales_agree_on_is_averaged_and_outranks_what_one_shows():
+    fine = Merged(Boxes([(0, 0, 100, 40), (300, 0, 340, 40)], [0.7, 0.8], [0, 0]), np.ones(2, int))
+    coarse = Merged(Boxes([(4, 0, 104, 40)], [0.7], [0]), np.ones(1, int))
+    boxes = confirmed(across_scales([fine, coarse]), [fine, coarse], oriented=False).boxes.strongest_first()
+    assert boxes.score == pytest.approx([0.7, 0.48])
+    assert boxes.xyxy == pytest.approx(np.array([(2, 0, 102, 40), (300, 0, 340, 40)]))
+    assert boxes.spread == pytest.approx([1.73 * 2, 0], abs=0.01)
