@@ -18,7 +18,7 @@ GSD_M = 0.4
 LEVELS = (1, 1 / 3)  # wrecks of 8 to 50 m, and of 25 to 150 m
 FRAME_PX = 256
 BEACH_TRAINED_ON = 0.6  # its northern part. The rest is for score_aerial.py.
-ROUNDS = (Round(3, 6000, 3e-3), Round(6, 12_000, 1.5e-3))
+ROUNDS = (Round(1, 6500, 2.5e-3),)
 
 
 def beaches(data: Path) -> list[Array]:
@@ -71,7 +71,7 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "aerial", "colour": "colour", "gsd": GSD_M, "crop": 160, "visibility": 0.6, "batch": 64}
+    choices = {"augment": "aerial", "colour": "colour", "gsd": GSD_M, "crop": 160, "visibility": 0.6}
     card = workshop.train("aerial", _frames, ("wreck",), ROUNDS, **choices)
     return replace(
         card,

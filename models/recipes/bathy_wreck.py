@@ -11,7 +11,8 @@ from bathyscope.inference.card import Card
 
 GSD_M = 0.7  # a grid of 2 m is then enlarged less than threefold, which is the most that a search does
 LEVELS = (1, 0.35)
-ROUNDS = (Round(6, 10_000, 6e-3),)
+THRESHOLD = 0.5  # chosen on the tuning part
+ROUNDS = (Round(1.3, 5000, 5e-3),)
 # Frames, their side in pixels, the pixel size and typical length in metres, and the level that they teach.
 SETS = (
     (80, 384, 0.35, 20, 1),
@@ -45,13 +46,14 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "terrain", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.6, "batch": 64}
+    choices = {"augment": "terrain", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.6}
     card = workshop.train("bathy", _frames, ("wreck",), ROUNDS, network="compact-light", **choices)
     return replace(
         card,
         scale=1,
         levels=LEVELS,
         second_look=True,
+        threshold=THRESHOLD,
         title="Wrecks in a depth grid",
         imagery="terrain",
         notes=(

@@ -15,7 +15,7 @@ from bathyscope.inference.card import Card
 GSD_M = 0.035  # estimated from the figure: neither dataset states its scale
 SMALLEST_PX = 28  # a real figure that is smaller is a mere speck, and is ignored
 THRESHOLD = 0.45
-ROUNDS = (Round(2.5, 6000, 3e-3), Round(4, 12_000, 1.5e-3))
+ROUNDS = (Round(1, 5000, 1.5e-3),)
 SDVD = (
     "Contains information from the Sonar Drowned Victim Datasets by Jaszcz, Połap, Prokop, Zaniewicz and Wawrzyniak "
     "(github.com/AJaszcz/SDVDs-Sonar-Drowned-Victim-Datasets), which is made available under the Open Database "
@@ -93,7 +93,7 @@ def finish(card: Card) -> Card:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55, "batch": 64}
+    choices = {"augment": "sonar", "colour": "grey", "gsd": GSD_M, "crop": 128, "visibility": 0.55}
     return finish(workshop.train("person", _frames, ("person",), ROUNDS, **choices))
 
 

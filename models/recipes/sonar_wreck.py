@@ -20,9 +20,9 @@ from bathyscope.inference.model import Model
 from bathyscope.training.augment import POLICIES
 from bathyscope.training.export import write_card
 
-GSD_M = 0.2
+GSD_M = 0.17
 CLASSES = ("wreck", "aircraft")
-ROUNDS = (Round(3, 6000, 3e-3), Round(7, 12_000, 1.5e-3))
+ROUNDS = (Round(1, 7000, 1.5e-3), Round(0.8, 3500, 7e-4))
 TOO_CLOSE_PX = 400
 THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.4, 1.1, 2.0
 SANTOS = "Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0)."
@@ -64,6 +64,7 @@ def _frames(workshop: Workshop, amount: float) -> list[Sample]:
         *simulated(amount * 900, 50, 1.8, view="close-up"),
         *simulated(amount * 900, 64, 1.4, view="close-up", target="aircraft"),
         *simulated(amount * 450, 50, 1.3, view="line", size=384),
+        *simulated(amount * 450, 40, 1.7, view="line", size=448),
         *simulated(amount * 450, 62, 1.2, view="close-up", size=384, background=seabed),
         *simulated(amount * 80, 62, 1.2, view="close-up", size=384, background=seabed, target="aircraft"),
         *simulated(amount * 100, 62, 1.2, view="close-up", size=384, background=lake),
@@ -115,7 +116,7 @@ def finish(workshop: Workshop, card: Card) -> Card:
 
 
 def recipe(workshop: Workshop) -> Card:
-    choices = {"augment": "simulated", "colour": "grey", "gsd": GSD_M, "crop": 192, "visibility": 0.6, "batch": 64}
+    choices = {"augment": "simulated", "colour": "grey", "gsd": GSD_M, "crop": 160, "visibility": 0.6}
     return finish(workshop, workshop.train("wreck", _frames, CLASSES, ROUNDS, **choices))
 
 
