@@ -2,6 +2,7 @@
 
 import ast
 import configparser
+import gettext
 import json
 import os
 import re
@@ -13,6 +14,7 @@ from pathlib import Path
 import package
 import pins
 import pytest
+import translations
 from affine import Affine
 from kit import ROOT, TRANSFORM, write_raster
 
@@ -93,8 +95,27 @@ def test_it_installs_outside_the_checkout_with_only_the_libraries_that_it_names(
 
 
 def test_each_shipped_model_has_its_card_and_recipe():
-    assert list(shipped_models()) == ["bottom-disc", "sonar-person", "sonar-wreck"]
+    assert list(shipped_models()) == ["aerial-wreck", "bathy-wreck", "bottom-disc", "sonar-person", "sonar-wreck"]
     for name, path in shipped_models().items():
         card = Model(name).card
-        assert path.stat().st_size < 6e6 and card.notes and card.licence and len(card.credits) > 1 and card.accuracy
+        assert path.stat().st_size < 6e6 and card.notes and card.licence and card.credits and card.accuracy["map50"]
+        assert card.title and card.imagery
         assert (ROOT / "models" / "recipes" / f"{name.replace('-', '_')}.py").is_file()
+
+
+@pytest.mark.parametrize("path", translations.CATALOGUES, ids=lambda path: path.parents[1].name)
+def test_every_text_is_translated_with_the_same_values(path):
+    def values(text):
+        return set(re.findall(r"\{\w+\}", text))
+
+    with path.with_suffix(".mo").open("rb") as file:
+        compiled = gettext.GNUTranslations(file)
+    catalogue = translations.read(path)
+    for text in translations.source_texts():
+        entry = catalogue.get(text)
+        assert entry and entry.string and all(entry.string), f"{text}: run make translations, and translate it"
+        if isinstance(text, str):
+            assert compiled.gettext(text) == entry.string and values(entry.string) == values(text)
+        else:
+            assert values(compiled.ngettext(*text, 5)) == values(text[1])
+            assert values(compiled.ngettext(*text, 1)) <= values(text[0]) | values(text[1])
