@@ -952,7 +952,7 @@ def demo(
     overwrite: bool | None = False,
     progress: Progress = ...,
 ) -> DemoResult:
-    """Generates a side-scan survey with wrecks and a lake bed with discs, searches both, and plans lines for the boat. Leaves a QGIS project and a preview.
+    """Generates an orthophoto with wrecks, searches it, and plans lines for the boat past those that are not charted. Also searches a side-scan survey and a lake bed with discs. Leaves a QGIS project and a preview.
 
     output: Where the demo's files go.
     overwrite: Replace the output if it exists.
