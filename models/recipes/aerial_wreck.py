@@ -7,7 +7,7 @@ from typing import Any
 import cv2
 import numpy as np
 import rasterio
-from common import CARBONNEAU, Round, Workshop, build, times, unlabelled
+from common import CARBONNEAU, ON_SIMULATED_WRECKS, Round, Workshop, build, times, unlabelled
 
 from bathyscope.core.boxes import Array
 from bathyscope.core.pictures import save
@@ -16,6 +16,7 @@ from bathyscope.inference.card import Card
 
 GSD_M = 0.4
 LEVELS = (1, 1 / 3)  # wrecks of 8 to 50 m, and of 25 to 150 m
+THRESHOLD = 0.52  # chosen on the tuning part
 FRAME_PX = 256
 BEACH_TRAINED_ON = 0.6  # its northern part. The rest is for score_aerial.py.
 ROUNDS = (Round(1, 6500, 2.5e-3),)
@@ -79,6 +80,8 @@ def recipe(workshop: Workshop) -> Card:
         levels=LEVELS,
         unscaled_levels=(1, 0.5, 0.25),
         second_look=True,
+        threshold=THRESHOLD,
+        accuracy=card.accuracy | ON_SIMULATED_WRECKS,
         title="Wrecks in aerial imagery",
         imagery="aerial",
         notes=(

@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 
 import swan
-from common import Round, Workshop, build, times
+from common import ON_SIMULATED_WRECKS, Round, Workshop, build, times
 
 from bathyscope.datasets.sample import Sample
 from bathyscope.inference.card import Card
@@ -54,6 +54,7 @@ def recipe(workshop: Workshop) -> Card:
         levels=LEVELS,
         second_look=True,
         threshold=THRESHOLD,
+        accuracy=card.accuracy | ON_SIMULATED_WRECKS,
         title="Wrecks in a depth grid",
         imagery="terrain",
         notes=(

@@ -38,6 +38,7 @@ BUSCOMBE = "A river recording by Daniel Buscombe, USGS, github.com/dbuscombe-usg
 CARBONNEAU = "River photos by Carbonneau and Dietrich, github.com/geojames/CNN-Supervised-Classification (MIT)."
 
 
+ON_SIMULATED_WRECKS = {"measured_on": "simulated wrecks", "hit": "IoU at least 0.5"}
 AT_ONCE = 100  # frames that one process simulates
 
 type Frames = Callable[[Workshop, float], list[Sample]]  # takes a factor on the number of frames
