@@ -200,7 +200,7 @@ def _labelled_by_teacher(
             )
         )
     view_sets = [views]
-    if has_few_boxes(examples):
+    if has_few_boxes(examples) and time.monotonic() < allowance.deadline(PASTED_VIEWS_BY):
         grounds = [*pieces.samples, *(piece for piece, _ in pictures if piece.path.resolve() not in own)]
         view_sets.append(views[: len(views) // 2 + 1] + lesson.pasted_views(grounds, between(progress, 0.7, 0.8)))
     described = [picture for _, picture in pictures]
