@@ -31,6 +31,7 @@ def shaded_relief(path: Path, record: Record, source: str | None) -> QgsRasterLa
     if crs := record.settings.get("crs"):
         layer.setCrs(QgsCoordinateReferenceSystem(crs))
     provider = layer.dataProvider()
+    metres_up /= provider.bandScale(entry["bands"][0]) or 1  # QGIS has applied the file's own scale already
     # Enlarged cells would be shaded as flat steps, so the numbers are interpolated before the shading.
     provider.setZoomedInResamplingMethod(QgsRasterDataProvider.ResamplingMethod.Bilinear)
     layer.setResamplingStage(Qgis.RasterResamplingStage.Provider)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from qgis.core import QgsCoordinateReferenceSystem
@@ -21,6 +22,13 @@ def _labels() -> dict[str, str]:
 def settings_named_in(text: str) -> set[str]:
     """The engine names a setting by its label, in quotation marks."""
     return {name for name, label in _labels().items() if f"“{label}”" in text}
+
+
+def with_labels(forecast: str) -> str:
+    """The job that forecasts has no such settings itself, and so names them as the command line does."""
+    for name, label in _labels().items():
+        forecast = re.sub(rf"(?<= )--{name.replace('_', '-')}(?![\w-])", f"“{label}”", forecast)
+    return forecast
 
 
 class Questions(QWidget):

@@ -26,7 +26,7 @@ from ..resources import tr, tr_plural
 from ..sameness import Search
 from ..widgets import DropDown, LayerChooser, RunStatus, button, paragraph, row, scrolling
 from ..workspace import Page, Workspace
-from .questions import Questions, settings_named_in
+from .questions import Questions, settings_named_in, with_labels
 
 SETTLING_MS = 200
 
@@ -195,7 +195,8 @@ class SearchPage(Page):
         self._asking = None
         entries = json.loads(results["DETAILS"])["models"]
         for entry in entries:
-            if "vertical" in settings_named_in(entry.get("forecast", "")):  # it is a depth grid, with an open question
+            entry["forecast"] = with_labels(entry.get("forecast", ""))
+            if "vertical" in settings_named_in(entry["forecast"]):  # it is a depth grid, with an open question
                 entry["suits"] = True
         entries.sort(key=lambda entry: not entry.get("suits"))
         self._entries = {entry["name"]: entry for entry in entries}
@@ -228,7 +229,7 @@ class SearchPage(Page):
         sentences = [entry.get("forecast", "")]
         if self.questions.asked_in(sentences[0]) and not self.questions.is_open(sentences[0]):
             return ""
-        if self.only_view.isChecked() and "forecast" in entry:
+        if self.only_view.isChecked() and sentences[0]:
             sentences.append(tr("That is for all of it. Only the part that the map shows will be searched."))
         if self._lacks_a_model():
             sentences.append(tr("⚠ No model in the library was made for imagery like this."))

@@ -17,6 +17,11 @@ def _size(feature: QgsFeature) -> str:
         parts.append(f"{number(length_m)} \N{MULTIPLICATION SIGN} {metres(width_m)}")
     if height_m:
         parts.append(tr("{height} high").format(height=metres(height_m)))
+    return ", ".join(parts)
+
+
+def _depths(feature: QgsFeature) -> str:
+    parts = []
     if depth_m := number_in(feature, "depth_m"):
         parts.append(tr("{depth} deep").format(depth=metres(depth_m)))
     if (least_m := number_in(feature, "shoalest_m")) is not None:
@@ -50,7 +55,7 @@ def _change(feature: QgsFeature) -> str:
 
 
 def describe(view: View) -> str:
-    lines = [line(view.feature) for line in (_size, _place, _recording, _reference, _change)]
+    lines = [line(view.feature) for line in (_size, _depths, _place, _recording, _reference, _change)]
     if view.is_lost and view.rasters():
         lines.append(tr("⚠ Shown on the map's imagery, as its own is not where it was. Press I to find it."))
     return "\n".join(filter(None, lines))

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
+from qgis import processing
 from qgis.PyQt.QtGui import QImage
 
 pytestmark = pytest.mark.skipif(not shutil.which("Xvfb"), reason="Xvfb is not installed")
@@ -95,7 +96,10 @@ def photos(demo):
 
 
 def test_five_clicks_lead_to_the_review(packaged, demo, photos):
-    play(packaged, ["paths.orthophoto", "paths.photos", "paths.examples"], raster=demo / "lake.tif", photos=photos)
+    made = processing.run("bathyscope:simulate", {"SENSOR": "terrain", "COUNT": 1, "OUTPUT": "TEMPORARY_OUTPUT"})
+    grid = shutil.copy(next(Path(made["OUTPUT"]).glob("images/*.tif")), Path("depths.tif").absolute())
+    scenarios = [f"paths.{name}" for name in ("orthophoto", "depth_grid", "photos", "examples")]
+    play(packaged, scenarios, raster=demo / "ortho.tif", grid=grid, photos=photos)
 
 
 def test_five_clicks_lead_from_a_sonar_card_to_the_review(packaged, data):

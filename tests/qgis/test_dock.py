@@ -3,6 +3,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from osgeo import gdal
 from qgis import processing
 from qgis.core import QgsApplication, QgsCoordinateReferenceSystem, QgsRasterLayer
 from qgis.PyQt.QtGui import QImage
@@ -163,3 +164,22 @@ def test_a_missing_crs_is_asked_for_on_the_tab_and_not_kept_for_other_imagery(ta
     assert search().decisions.layer.crs().authid() == "EPSG:32630"
     page.take_files([str(demo / "lake.tif")])
     assert search().decisions.layer.crs().authid() == "EPSG:32634"
+
+
+def test_a_grid_that_does_not_say_what_it_holds_is_asked_about(tab, project, wait_for):
+    project.setPresetHomePath(str(Path.cwd()))
+    made = processing.run("bathyscope:simulate", {"SENSOR": "terrain", "COUNT": 1, "SIZE": 256, "OUTPUT": "set"})
+    heights = gdal.Open(str(next(Path(made["OUTPUT"]).glob("images/*.tif"))))
+    depths = gdal.GetDriverByName("GTiff").Create("depths.tif", 256, 256, 1, gdal.GDT_Float32)
+    depths.SetGeoTransform(heights.GetGeoTransform())
+    depths.SetProjection(heights.GetProjection())
+    depths.GetRasterBand(1).Fill(12.5)
+    del depths
+    page = tab("Search")
+    page.take_files([os.path.abspath("depths.tif")])
+    wait_for(lambda: not page.is_waiting())
+    assert page.model.currentData() == "bathy-wreck" and page.questions.vertical.isVisible()
+    page.questions.vertical.setCurrentIndex(page.questions.vertical.findData("depth-m"))
+    page.search_button.click()
+    wait_for(lambda: page.status.run is None)
+    assert names(project) == [["Candidates (depths)", "Area searched (depths)", "Relief (depths)"]]

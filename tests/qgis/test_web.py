@@ -46,7 +46,9 @@ def url(demo):
                 "height": height,
                 "resampleAlg": "bilinear",
             }
-            gdal.Translate(str(demo / "tile.png"), gdal.Warp("", [str(demo / name) for name in PICTURES], format="MEM", **options))
+            gdal.Translate(
+                str(demo / "tile.png"), gdal.Warp("", [str(demo / name) for name in PICTURES], format="MEM", **options)
+            )
             return (demo / "tile.png").read_bytes()
 
     class Tiles(BaseHTTPRequestHandler):
@@ -134,7 +136,13 @@ def test_chips_around_an_inventory(url, demo):
 
 def test_from_an_inventory_to_a_trained_model(url, demo, project):
     guide, chart = "bathyscope:Wrecks from an inventory", QgsVectorLayer(str(demo / "chart.gpkg"))
-    given = {"inventory": chart, "imagery": xyz(url), "radius": 30, "proposals": "near.gpkg", "trained_model": "new.onnx"}
+    given = {
+        "inventory": chart,
+        "imagery": xyz(url),
+        "radius": 30,
+        "proposals": "near.gpkg",
+        "trained_model": "new.onnx",
+    }
     first = processing.runAndLoadResults(guide, dict(given))
     (proposals,) = (layer for layer in project.mapLayers().values() if layer.name().startswith("Proposals"))
     charted = [feature.id() for feature in proposals.getFeatures("dev_m < 15")]

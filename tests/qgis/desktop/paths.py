@@ -7,7 +7,7 @@ from qgis.PyQt.QtCore import QPointF, Qt, QTimer
 from qgis.utils import iface
 
 
-def search(path, name, model=None):
+def search(path, name, model, is_suggested=True):
     """Five clicks: the toolbar, the button, the file or folder, Open, and Search."""
     QTimer.singleShot(0, hands.plugin().actions[0].trigger)
     yield lambda: hands.plugin().dock is not None and hands.page("Search").isVisible()
@@ -16,7 +16,9 @@ def search(path, name, model=None):
     yield from hands.pick_in_file_dialog(path)
     yield lambda: not page.is_waiting()
     yield from hands.screenshot(f"{name}-search")
-    if model is not None:  # no shipped model is for this imagery, so none is suggested
+    if is_suggested:
+        assert page.model.currentData() == model
+    else:
         assert not page.search_button.isEnabled()
         page.model.setCurrentIndex(page.model.findData(model))
     hands.click(page.search_button)
@@ -29,10 +31,11 @@ def search(path, name, model=None):
 
 
 def orthophoto(facts):
-    yield from search(facts["raster"], "orthophoto")
-    assert len(hands.layers("lake")) == 1
-    yield from hands.press("ccru")
-    assert [one.status for one in hands.page("Review").decisions.candidates].count("new") == 20
+    yield from search(facts["raster"], "orthophoto", "aerial-wreck")
+    assert len(hands.layers("ortho")) == 1
+    yield from hands.press("cru")
+    decided = [one.status for one in hands.page("Review").decisions.candidates if one.status != "new"]
+    assert sorted(decided) == ["confirmed", "rejected", "unsure"]
     yield from hands.screenshot("orthophoto-review")
     handover = hands.page("HandOver")
     hands.plugin().dock.tabs.setCurrentWidget(handover)
@@ -40,7 +43,7 @@ def orthophoto(facts):
     hands.click(handover.lines_button)
     yield lambda: handover.status.run is not None
     yield lambda: handover.status.run is None
-    assert hands.layers_of_table("waypoints")[0].featureCount() == 3
+    assert hands.layers_of_table("waypoints")[0].featureCount() == 2
     yield from hands.screenshot("handover")
     hands.plugin().dock.tabs.setCurrentWidget(hands.page("Library"))
     yield lambda: hands.page("Library").entries
@@ -48,9 +51,9 @@ def orthophoto(facts):
 
 
 def sonar_card(facts):
-    yield from search(facts["card"], "card")
+    yield from search(facts["card"], "card", "sonar-wreck")
     review = hands.page("Review")
-    assert hands.page("Search").model.currentData() == "sonar-wreck" and hands.layers_of_table("track")
+    assert hands.layers_of_table("track")
     yield from hands.screenshot("card-review")
     yield from hands.press("w")
     waterfall = hands.plugin().waterfall
@@ -64,8 +67,14 @@ def sonar_card(facts):
     waterfall.close()
 
 
+def depth_grid(facts):
+    yield from search(facts["grid"], "grid", "bathy-wreck")
+    assert hands.layers("Relief") and "least depth" in hands.page("Review").facts.text()
+    yield from hands.screenshot("grid-review")
+
+
 def photos(facts):
-    yield from search(facts["photos"], "photos", "bottom-disc")
+    yield from search(facts["photos"], "photos", "bottom-disc", is_suggested=False)
     yield from hands.press("mcm")
     yield from hands.screenshot("photos-review")
 
