@@ -168,7 +168,8 @@ class Crops:
         """What fools a network is rare in most imagery, so it is shown again."""
         for crop, score in zip(crops, false_scores, strict=False):
             if crop.origin and not crop.unchecked and score > MISTAKE_SCORE:
-                self.mistakes.append((crop.origin[0], *crop.origin[1].tolist()))
+                index, (x, y) = crop.origin
+                self.mistakes.append((index, x, y))
 
     def batch(self, size: int, seed: tuple[int, ...]) -> list[Crop]:
         rng = np.random.default_rng(seed)
