@@ -118,7 +118,7 @@ def line_rows(data: Path, part: split.Part, model: Model) -> Rows:
         if name == split.SCOTSMAN:
             on_wreck = wrong & _on_the_scotsman(result.plan.georef.to_lonlat(middles))
             wrong &= ~on_wreck
-            yield "scores on the Scotsman", str(result.boxes.score[on_wreck].round(2))
+            yield "scores on the Scotsman", str(np.sort(result.boxes.score[on_wreck])[::-1][:5].round(2))
         scores = np.sort(result.boxes.score[wrong])[::-1]
         count = int((scores >= model.card.threshold).sum())
         total, total_km2 = total + count, total_km2 + area_km2
