@@ -1,4 +1,4 @@
-"""`demo`: the whole job on generated imagery, from an orthophoto to lines for the boat, with side-scan and a lake bed."""
+"""`demo`: the whole job on generated imagery, from an orthophoto to lines for the boat."""
 
 from pathlib import Path
 
