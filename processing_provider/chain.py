@@ -10,6 +10,7 @@ from qgis.core import QgsProcessingContext, QgsProcessingFeedback, QgsProcessing
 from ..plugin.models import model_names
 from ..plugin.resources import tr
 from .parameters import offer
+from .values import is_given
 
 
 class Chain(QgsProcessingModelAlgorithm):
@@ -37,7 +38,10 @@ class Chain(QgsProcessingModelAlgorithm):
         self, parameters: dict[str, Any], context: QgsProcessingContext, feedback: QgsProcessingFeedback
     ) -> dict[str, Any]:
         """QGIS 3.34 would try to load a GPX or an ONNX file as a layer, and report that it is faulty."""
-        results = super().processAlgorithm(parameters, context, feedback)
+        # QGIS hands no default on to the steps when a script leaves a parameter out.
+        inputs = [one for one in self.parameterDefinitions() if not one.isDestination()]
+        defaults = {one.name(): one.defaultValue() for one in inputs if is_given(one.defaultValue())}
+        results = super().processAlgorithm({**defaults, **parameters}, context, feedback)
         files = [results.get(one.name()) for one in self.parameterDefinitions() if one.type() == "fileDestination"]
         loading = context.layersToLoadOnCompletion()
         context.setLayersToLoadOnCompletion({uri: details for uri, details in loading.items() if uri not in files})

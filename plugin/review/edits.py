@@ -7,7 +7,7 @@ from typing import Any
 from qgis.core import QgsFeature, QgsFeatureRequest, QgsGeometry, QgsMapLayer, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import QObject
 
-from ..layers import holds_candidates, is_on_earth, value
+from ..layers import file_of, holds_candidates, is_on_earth, value
 from .views import Imagery
 
 
@@ -43,6 +43,14 @@ class EditFollower(QObject):
     def _follow(self, layers: list[QgsMapLayer]) -> None:
         for layer in filter(holds_candidates, layers):
             layer.beforeCommitChanges.connect(self._measure)
+            layer.afterCommitChanges.connect(self._reload_twins)
 
     def _measure(self) -> None:
         _measure_edits(self.sender())
+
+    def _reload_twins(self) -> None:
+        """A result may be in the project twice, and QGIS tells neither layer of the other's edits."""
+        saved = self.sender()
+        for layer in filter(holds_candidates, QgsProject.instance().mapLayers().values()):
+            if layer is not saved and file_of(saved) is not None and file_of(layer) == file_of(saved):
+                layer.reload()

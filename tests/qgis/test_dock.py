@@ -173,8 +173,8 @@ def test_a_grid_that_does_not_say_what_it_holds_is_asked_about(tab, project, wai
     depths = gdal.GetDriverByName("GTiff").Create("depths.tif", 256, 256, 1, gdal.GDT_Float32)
     depths.SetGeoTransform(heights.GetGeoTransform())
     depths.SetProjection(heights.GetProjection())
-    depths.GetRasterBand(1).Fill(12.5)
-    del depths
+    depths.GetRasterBand(1).WriteArray(abs(heights.ReadAsArray() / 100).clip(1, 100))
+    del depths, heights
     page = tab("Search")
     page.take_files([os.path.abspath("depths.tif")])
     wait_for(lambda: not page.is_waiting())
@@ -183,3 +183,12 @@ def test_a_grid_that_does_not_say_what_it_holds_is_asked_about(tab, project, wai
     page.search_button.click()
     wait_for(lambda: page.status.run is None)
     assert names(project) == [["Candidates (depths)", "Area searched (depths)", "Relief (depths)"]]
+
+
+def test_the_review_follows_an_edit_in_another_layer_of_its_file(review, searched, wait_for):
+    uri = f"{Path(shutil.copy(searched, 'found.gpkg')).absolute()}|layername=candidates"
+    twin = review(uri).decisions.layer
+    page = review(uri)
+    assert twin.startEditing() and twin.deleteFeature(1) and twin.commitChanges()
+    wait_for(lambda: 1 not in page.decisions.by_id)
+    assert len(page.grid.cells.candidates) == 23
