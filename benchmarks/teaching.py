@@ -78,7 +78,7 @@ def review(result: Path, truth: Dataset, rng: np.random.Generator) -> None:
         for name in truth.classes:
             rows = rng.permutation(np.flatnonzero(is_open & (candidates["label"] == name)))
             for row in rows[: DECISIONS_A_ROUND // len(truth.classes)]:
-                sample = by_name[Path(candidates["source"][row]).name]
+                sample = by_name[Path(str(candidates["source"][row])).name]
                 overlaps = np.r_[iou(sample.boxes, boxes[row]), 0]
                 if overlaps.max() >= 0.5:
                     decision = ("confirmed", sample.names[overlaps.argmax()])

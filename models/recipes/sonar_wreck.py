@@ -24,7 +24,7 @@ GSD_M = 0.17
 CLASSES = ("wreck", "aircraft")
 ROUNDS = (Round(1, 7000, 1.5e-3), Round(0.8, 3500, 7e-4))
 TOO_CLOSE_PX = 400
-THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.4, 1.1, 2.0
+THRESHOLD, MARGIN, LEAST_ERROR_PX = 0.42, 1.1, 2.0
 SANTOS = "Seabed by Pessanha Santos et al., Data in Brief 53:110132 (CC BY or CC BY-SA 4.0)."
 # The frames vary in size, heading and tone already. Turning them further would loosen their upright boxes.
 POLICIES["simulated"] = replace(
