@@ -86,8 +86,8 @@ def recipe(workshop: Workshop) -> Card:
         imagery="aerial",
         notes=(
             "Wrecks of 8 to 150 m in colour imagery of 0.1 to 1 m a pixel: under shallow water, awash or stranded. "
-            "Boats afloat are not marked. Trained on simulated wrecks only, and never tested on a real wreck seen "
-            "from the air through water."
+            "It passes over most boats afloat. Trained on simulated wrecks only, and never tested on a real wreck seen "
+            "from the air through water. Misses wrecks on reef, and takes some ships for wrecks."
         ),
         licence="GPL-3.0-or-later",
         credits=(
