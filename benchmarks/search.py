@@ -65,6 +65,7 @@ def peers() -> None:
     in_colour = {
         "YOLO11n": _detect(river, model=yolo),
         "YOLO11n as if every tile held an object": _detect(river, model=yolo, prefix=("-c", ALL_BOXES)),
+        "YOLO11n with --precision int8": _detect(river, "--precision", "int8", model=yolo),
         "bottom-disc": _detect(river),
         "aerial-wreck, as if at 0.25 m": _detect(inputs.rescaled(river, 0.25), model="aerial-wreck"),
     }
@@ -79,7 +80,8 @@ def peers() -> None:
         "YOLO11n": (*ON_AVX2, *_detect(river, model=yolo)),
         "YOLO11n with --precision int8": (*ON_AVX2, *_detect(river, "--precision", "int8", model=yolo)),
     }
-    _compare("river photos, OpenVINO held to AVX2", (*ON_AVX2, *fastest, river), held_back)
+    if "avx512" in Path("/proc/cpuinfo").read_text():
+        _compare("river photos, OpenVINO held to AVX2", (*ON_AVX2, *fastest, river), held_back)
 
 
 def _sizes(width: int, height: int) -> None:
