@@ -181,7 +181,7 @@ def add_grids(
                 frame = grid_frame(side_px, pixel_m, length_m, real, np.random.default_rng((seed, index)))
                 file = maker.root / "images" / f"{index:06d}.tif"
                 row, column = divmod(index, int(np.ceil(count**0.5)))
-                _write(file, frame.image, crs_name, corner * Affine.translation(column * side_px, row * side_px))
+                _write(file, frame.image, crs_name, corner @ Affine.translation(column * side_px, row * side_px))
                 site = path.stem if path else f"simulated {seed}-{index % SITES}"
                 maker.register(file, frame.labels(), site, "simulated")
                 if len(maker.previews) < PREVIEWED:
