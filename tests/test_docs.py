@@ -48,9 +48,10 @@ def test_every_link_leads_somewhere():
         for file, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text()):
             target = page.parent / file if file else page
             assert target.exists(), f"{page.name}: {file}"
-            assert not anchor or f"#-{anchor}\n" in target.read_text().lower().replace(" ", "-"), (
-                f"{page.name}: {anchor}"
-            )
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text().lower(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", heading).replace(" ", "-") for heading in headings]
+                assert anchor in anchors, f"{page.name}: {anchor}"
 
 
 def test_troubleshooting_quotes_real_messages():
