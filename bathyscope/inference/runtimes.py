@@ -4,6 +4,8 @@ import ctypes
 import os
 import platform
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
@@ -40,6 +42,18 @@ def cores() -> int:
 def readers() -> int:
     """Decoding costs nearly as much as a light model does."""
     return max(1, cores() // 2)
+
+
+@contextmanager
+def opencv_on_one_thread() -> Iterator[None]:
+    import cv2  # slow to import, and most users of this module do without it
+
+    threads = cv2.getNumThreads()
+    cv2.setNumThreads(1)
+    try:
+        yield
+    finally:
+        cv2.setNumThreads(threads)
 
 
 def keep_freed_memory() -> None:

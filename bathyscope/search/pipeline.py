@@ -6,8 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from itertools import chain, islice
 
-import cv2
-
+from bathyscope.inference import runtimes
 from bathyscope.inference.predictor import Predictor
 from bathyscope.search.reading import Item, Key, ReadReport
 from bathyscope.search.tiles import Tile, TileResult, model_view, search_batch
@@ -65,17 +64,15 @@ def run_tiles(items: Iterator[Item], predictor: Predictor, runner_check: RunnerC
     running: deque[tuple[list[Item], Future[list[Outcome]]]] = deque()
     # A long queue keeps the streams busy while the next row of a striped raster is decoded.
     longest_queue = 2 * runner.streams + 12 // runner.batch
-    opencv_threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)  # every core has its stream already
-    try:
-        while (batch := list(islice(items, runner.batch))) or running:
-            if batch:
-                running.append((batch, pool.submit(search_items, batch, predictor)))
-            while running and (not batch or running[0][1].done() or len(running) > longest_queue):
-                finished, future = running.popleft()
-                for (key, item), outcome in zip(finished, future.result(), strict=True):
-                    runner_check.recheck(predictor, item, outcome)
-                    yield key, outcome
-    finally:
-        pool.shutdown(cancel_futures=True)
-        cv2.setNumThreads(opencv_threads)
+    with runtimes.opencv_on_one_thread():  # every core has its stream already
+        try:
+            while (batch := list(islice(items, runner.batch))) or running:
+                if batch:
+                    running.append((batch, pool.submit(search_items, batch, predictor)))
+                while running and (not batch or running[0][1].done() or len(running) > longest_queue):
+                    finished, future = running.popleft()
+                    for (key, item), outcome in zip(finished, future.result(), strict=True):
+                        runner_check.recheck(predictor, item, outcome)
+                        yield key, outcome
+        finally:
+            pool.shutdown(cancel_futures=True)

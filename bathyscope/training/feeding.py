@@ -10,7 +10,6 @@ from concurrent.futures import ProcessPoolExecutor
 from contextlib import contextmanager
 from itertools import count
 
-import cv2
 import numpy as np
 
 from bathyscope.core.boxes import Array
@@ -42,14 +41,12 @@ def _draw(size: int, seed: tuple[int, int], mistakes: Array) -> list[Crop]:
 @contextmanager
 def _pool(crops: Crops, workers: int) -> Iterator[ProcessPoolExecutor]:
     """Forked, so that the workers share the images that are already in memory."""
-    opencv_threads = cv2.getNumThreads()
-    cv2.setNumThreads(1)  # a child would wait for ever on OpenCV's threads, which a fork does not copy
-    pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (crops,))
-    try:
-        yield pool
-    finally:
-        pool.shutdown(cancel_futures=True)
-        cv2.setNumThreads(opencv_threads)
+    with runtimes.opencv_on_one_thread():  # a child would wait for ever on threads, which a fork does not copy
+        pool = ProcessPoolExecutor(workers, multiprocessing.get_context("fork"), _start_worker, (crops,))
+        try:
+            yield pool
+        finally:
+            pool.shutdown(cancel_futures=True)
 
 
 def workers_for(device: str) -> int:
